@@ -1,0 +1,170 @@
+#pragma once
+
+#include <pugmark/data/error.hpp>
+#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/pack.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace pugmark {
+
+/// The missing value in a column of numbers.
+inline constexpr double missing = not_a_number;
+
+inline bool is_missing(double value) { return std::isnan(value); }
+
+using Numbers = std::vector<double>;
+using RowList = std::vector<std::int32_t>;
+
+/// A column of text, held as codes into its distinct values in order of first appearance.
+struct Labels {
+  static constexpr std::int32_t missing_code = -1;
+  std::vector<std::string> levels;
+  std::vector<std::int32_t> codes;
+
+  /// From `text(row)` for each row. Empty text is missing.
+  template <class Text>
+  static Labels encode(Index rows, Text text) {
+    Labels labels;
+    std::unordered_map<std::string, std::int32_t> known{{"", missing_code}};
+    auto last = known.begin();  // ids come in long runs
+    labels.codes.reserve(rows);
+    for (Index row = 0; row < rows; ++row) {
+      if (const auto& label = text(row); label != last->first) {
+        const auto next = static_cast<std::int32_t>(labels.levels.size());
+        last = known.try_emplace(std::string{label}, next).first;
+        if (last->second == next) labels.levels.emplace_back(label);
+      }
+      labels.codes.push_back(last->second);
+    }
+    return labels;
+  }
+
+  [[nodiscard]] std::string_view operator[](Index row) const {
+    return codes[row] == missing_code ? std::string_view{} : levels[codes[row]];
+  }
+};
+
+struct Column {
+  std::string name;
+  std::variant<Numbers, Labels> values;
+
+  Column(std::string column, Numbers numbers)
+      : name(std::move(column)), values(std::move(numbers)) {}
+  Column(std::string column, std::initializer_list<double> numbers)
+      : Column(std::move(column), Numbers(numbers)) {}
+  Column(std::string column, Labels labels) : name(std::move(column)), values(std::move(labels)) {}
+  Column(std::string column, const std::vector<std::string>& text)
+      : Column(std::move(column), Labels::encode(std::ssize(text), [&](Index row) -> auto& {
+                 return text[row];
+               })) {}
+
+  [[nodiscard]] Index rows() const {
+    const auto* numbers = std::get_if<Numbers>(&values);
+    return numbers != nullptr ? std::ssize(*numbers) : std::ssize(std::get<Labels>(values).codes);
+  }
+};
+
+/// Named columns of equal length.
+class Table {
+ public:
+  Table() = default;
+  Table(std::initializer_list<Column> columns) {
+    for (const Column& column : columns) set(column);
+  }
+
+  [[nodiscard]] Index rows() const { return columns_.empty() ? 0 : columns_.front().rows(); }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] bool has(std::string_view name) const {
+    return std::ranges::find(columns_, name, &Column::name) != columns_.end();
+  }
+
+  /// Adds a column, or replaces the one of that name.
+  void set(Column column) {
+    if (!columns_.empty() && column.rows() != rows()) {
+      throw InputError("column '", column.name, "' has ", column.rows(), " rows and the others ",
+                       rows(), "; give every column one value per row");
+    }
+    const auto found = std::ranges::find(columns_, column.name, &Column::name);
+    if (found == columns_.end()) {
+      columns_.push_back(std::move(column));
+    } else {
+      *found = std::move(column);
+    }
+  }
+
+  [[nodiscard]] const Column& column(std::string_view name) const {
+    const auto found = std::ranges::find(columns_, name, &Column::name);
+    if (found != columns_.end()) return *found;
+    std::vector<std::string> names;
+    for (const Column& other : columns_) names.push_back(other.name);
+    throw InputError("there is no column '", name, "'; the columns are ", quoted_list(names));
+  }
+
+  [[nodiscard]] const Numbers& numbers(std::string_view name) const {
+    if (const auto* found = std::get_if<Numbers>(&column(name).values)) return *found;
+    throw InputError("column '", name, "' holds text where numbers are needed");
+  }
+
+  /// Any column as labels.
+  [[nodiscard]] Labels labels(std::string_view name) const {
+    if (const auto* found = std::get_if<Labels>(&column(name).values)) return *found;
+    const Numbers& values = numbers(name);
+    return Labels::encode(rows(), [&](Index row) {
+      return is_missing(values[row]) ? std::string{} : to_text(values[row]);
+    });
+  }
+
+  /// The given rows, in the given order. Messages still name them as they were first given.
+  [[nodiscard]] Table take(std::span<const std::int32_t> rows) const {
+    Table taken;
+    for (const auto& [name, values] : columns_) {
+      if (const auto* labels = std::get_if<Labels>(&values)) {
+        const auto label = [&](Index row) { return (*labels)[rows[row]]; };
+        taken.set({name, Labels::encode(std::ssize(rows), label)});
+      } else {
+        taken.set({name, pick(std::get<Numbers>(values), rows)});
+      }
+    }
+    taken.row_noun_ = row_noun_;
+    for (const auto row : rows) taken.row_numbers_.push_back(row_number(row));
+    return taken;
+  }
+
+  /// Makes messages name rows as their source does, such as by the lines of a file.
+  void name_rows(std::string noun, RowList numbers) {
+    row_noun_ = std::move(noun);
+    row_numbers_ = std::move(numbers);
+  }
+
+  /// A row as a message names it, counting from 1.
+  [[nodiscard]] std::string place(Index row) const {
+    return concatenate(row_noun_, " ", row_number(row));
+  }
+
+ private:
+  static Numbers pick(const Numbers& values, std::span<const std::int32_t> rows) {
+    Numbers picked;
+    picked.reserve(rows.size());
+    for (const auto row : rows) picked.push_back(values[row]);
+    return picked;
+  }
+  [[nodiscard]] std::int32_t row_number(Index row) const {
+    return row_numbers_.empty() ? static_cast<std::int32_t>(row + 1) : row_numbers_[row];
+  }
+
+  std::vector<Column> columns_;
+  std::string row_noun_ = "row";
+  RowList row_numbers_;
+};
+
+}  // namespace pugmark

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <pugmark/emission/circular.hpp>
+
+#include <boost/math/quadrature/gauss.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+namespace pugmark {
+
+struct VonMises {
+  std::string column;
+
+  static constexpr std::string_view name = "von_mises";
+  static constexpr Support support = Support::angle;
+  static constexpr std::array parameters{Parameter{"mean", Link::angle},
+                                         Parameter{"concentration", Link::log}};
+
+  static constexpr auto features = detail::unit_vector;
+  static Values<4> coefficients(const Values<2>& p) {
+    return {std::cos(p[0]), std::sin(p[0]), p[1], -std::log(2 * pi * scaled_bessel(0, p[1]))};
+  }
+  static Pack kernel(const Packs<2>& y, const Packs<4>& state) {
+    return state[3] - state[2] * detail::deviation(y, state)[0];
+  }
+  static constexpr auto statistics = detail::deviation<4>;
+  static Score<2> score(const Values<2>& p, const Values<2>& means) {
+    const double k = p[1];
+    const auto [length, slope] = resultant(k);
+    return {{k * means[1], k * (1 - length - means[0])}, {{{k * length, 0}, {0, k * k * slope}}}};
+  }
+  static Values<2> maximise(const Values<2>& p, const Values<2>& means) {
+    const double target = std::clamp(std::hypot(1 - means[0], means[1]), 1e-30, 1 - 1e-14);
+    // Newton's method, from the approximation of Banerjee et al. (2005).
+    double k = target * (2 - target * target) / (1 - target * target);
+    for (int iteration = 0; iteration < 5; ++iteration) {
+      const auto [length, slope] = resultant(k);
+      k -= (length - target) / slope;
+    }
+    return {wrap_angle(p[0] + std::atan2(means[1], 1 - means[0])), k};
+  }
+
+  static double cdf(double y, const Values<2>& p) {
+    const double k = p[1];
+    const double reach = k < 20 ? pi : 2 * std::asin(std::sqrt(20 / k));  // e^-40 of the peak
+    const double total = 2 * pi * scaled_bessel(0, k);
+    const auto curve = [k](double x) { return std::exp(-2 * k * square(std::sin(x / 2))); };
+    return detail::circular_cdf(y, p[0], [&](double x) {
+      using Quadrature = boost::math::quadrature::gauss<double, 30>;
+      return x < reach ? Quadrature::integrate(curve, 0.0, x) / total : 0.5;
+    });
+  }
+  /// Rejection from a wrapped Cauchy, as in Best and Fisher (1979), but in the half angle, which
+  /// stays accurate at any concentration.
+  static double sample(Random& random, const Values<2>& p) {
+    const double k = p[1];
+    const double offset = 0.5 + 0.5 / (std::hypot(1, 2 * k) + 2 * k);  // k (r - 1) in the paper
+    const double width = std::sqrt(offset / (offset + 2 * k));
+    while (true) {
+      const double half = std::atan(width * std::tan(pi * (random.uniform() - 0.5)));
+      const double c = offset + 2 * k * square(std::sin(half));
+      if (random.uniform() <= c * std::exp(1 - c)) return wrap_angle(p[0] + 2 * half);
+    }
+  }
+  static double mean(const Values<2>& p) { return p[0]; }
+
+ private:
+  /// The mean resultant length at a concentration, and its derivative.
+  static Values<2> resultant(double k) {
+    const double length = scaled_bessel(1, k) / scaled_bessel(0, k);
+    return {length, k < 1e4 ? 1 - length / k - length * length : (0.5 + 0.25 / k) / (k * k)};
+  }
+};
+
+}  // namespace pugmark

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <pugmark/fit/collapse.hpp>
+#include <pugmark/fit/result.hpp>
+#include <pugmark/inference/pass.hpp>
+#include <pugmark/model/relabel.hpp>
+#include <pugmark/numeric/ascent.hpp>
+
+#include <optional>
+
+namespace pugmark::detail {
+
+inline Status status_of(Ascent::Outcome outcome) {
+  if (outcome == Ascent::Outcome::converged) return Status::converged;
+  return outcome == Ascent::Outcome::failed ? Status::failed : Status::iteration_limit;
+}
+
+/// A state in which fewer than a tenth of a row is expected.
+inline std::optional<int> unvisited_state(const Expectations& expected) {
+  for (int state = 0; state < expected.weights.cols(); ++state) {
+    const auto visits = [&](const Matrix& sums) { return sums(0, state) >= 0.1; };
+    if (std::ranges::none_of(expected.statistics, visits)) return state;
+  }
+  return std::nullopt;
+}
+
+/// Turns the point where an optimiser stopped into a result: orders the states, and looks for what
+/// would make its status untrue.
+inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass& pass, const Vector& point,
+                         int iterations, Status status) {
+  Fitted<> fitted{{}, problem.model};
+  fitted.model.parameters() = ordered(problem.model, problem.coordinates.parameters(point));
+  Evaluation last{problem.domain()};
+  last.point = problem.coordinates.point(fitted.model.parameters());
+  Expectations expected{problem, false};
+  pass.run(last, &expected);
+  fitted.log_likelihood = std::isnan(last.value) ? -infinity : last.value;
+  fitted.free_parameters = problem.coordinates.free_parameters();
+  fitted.observed_rows = problem.observed_rows;
+  fitted.iterations = iterations;
+  fitted.status = status;
+  if (const auto collapse = rule.find(last.point)) {
+    fitted.status = Status::collapsed;
+    fitted.message = concatenate("state ", collapse->state + 1, " collapsed onto the value ", collapse->value,
+        " of stream '", problem.model.streams()[collapse->stream]->about.column,
+        "', where the likelihood has no bound; fit fewer states, or make that value missing");
+  } else if (status == Status::failed || !std::isfinite(last.value)) {
+    fitted.status = Status::failed;
+    fitted.message = "the likelihood or its gradient is not finite; try other starting values";
+  } else if (const auto state = unvisited_state(expected)) {
+    fitted.status = Status::unvisited_state;
+    fitted.message = concatenate("no row visits state ", *state + 1, "; fit fewer states");
+  } else if (status == Status::iteration_limit) {
+    fitted.message = concatenate("still climbing after ", iterations, " iterations; allow more, or simplify the model");
+  }
+  return fitted;
+}
+
+}  // namespace pugmark::detail

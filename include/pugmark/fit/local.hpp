@@ -1,0 +1,87 @@
+#pragma once
+
+#include <pugmark/fit/conclude.hpp>
+#include <pugmark/fit/m_step.hpp>
+#include <pugmark/fit/starts.hpp>
+
+#include <functional>
+
+// Fits from one start, to the maximum nearest it. The start is the model's own values if every
+// emission parameter has one, and otherwise comes from the data.
+
+namespace pugmark {
+
+struct LocalOptions {
+  double tolerance = 1e-7;  ///< the gain in log-likelihood below which the fit has converged
+  int max_iterations = 20000;
+  std::function<void(double log_likelihood)> on_iteration{};
+};
+
+namespace detail {
+
+/// What both methods set up.
+struct LocalFit {
+  static constexpr int collapse_check_interval = 16;
+
+  Problem problem;
+  CollapseRule rule;
+  Pass pass;
+  Vector start;
+
+  LocalFit(const Model& model, const Tracks& tracks)
+      : problem(model, tracks), rule(problem, tracks), pass(problem, Lanes::one_set()) {
+    problem.require_observations();
+    start = problem.coordinates.point(model.has_values() ? model.parameters() : Starts{problem, tracks}.even());
+  }
+
+  [[nodiscard]] bool collapsed(int round, const Vector& point) const {
+    return round % collapse_check_interval == collapse_check_interval - 1 && rule.find(point);
+  }
+
+  Fitted<> by_em(const LocalOptions& options) {
+    MStep m_step{problem};
+    Expectations expected = m_step.room();
+    Evaluation current{problem.domain()};
+    current.point = start;
+    Vector last = start;
+    int iteration = 0;
+    Status status = Status::iteration_limit;
+    for (double before = -infinity; iteration < options.max_iterations; ++iteration, before = current.value) {
+      pass.run(current, &expected);
+      if (!std::isfinite(current.value)) return conclude(problem, rule, pass, last, iteration, Status::failed);
+      if (options.on_iteration) options.on_iteration(current.value);
+      if (current.value - before < options.tolerance) status = Status::converged;
+      if (status == Status::converged || collapsed(iteration, current.point)) break;
+      last = current.point;
+      m_step(expected, current.point);
+    }
+    return conclude(problem, rule, pass, current.point, iteration, status);
+  }
+
+  Fitted<> directly(const LocalOptions& options) {
+    Ascent ascent{problem.domain()};
+    ascent.start(start, {.tolerance = options.tolerance, .max_evaluations = options.max_iterations, .opening = 4});
+    while (ascent.running() && !collapsed(ascent.evaluations(), ascent.best().point)) {
+      pass.run(ascent.trial());
+      ascent.advance();
+      if (options.on_iteration) options.on_iteration(ascent.best().value);
+    }
+    return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(), status_of(ascent.outcome()));
+  }
+};
+
+}  // namespace detail
+
+/// By expectation-maximisation, which never lowers the likelihood.
+template <AnyModel M>
+Fitted<M> fit_em(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
+  return detail::as_type_of(model, detail::LocalFit{model, tracks}.by_em(options));
+}
+
+/// By quasi-Newton steps on the exact gradient, which takes far fewer passes.
+template <AnyModel M>
+Fitted<M> fit_direct(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
+  return detail::as_type_of(model, detail::LocalFit{model, tracks}.directly(options));
+}
+
+}  // namespace pugmark

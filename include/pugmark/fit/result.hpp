@@ -1,0 +1,63 @@
+#pragma once
+
+#include <pugmark/model/hmm.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace pugmark {
+
+enum class Status : std::uint8_t {
+  converged,
+  iteration_limit,
+  collapsed,        ///< a state shrank onto one value, where the likelihood has no bound
+  unvisited_state,  ///< no row visits a state, so its parameters mean nothing
+  failed,           ///< the likelihood or its gradient is not finite
+};
+
+inline std::string_view to_text(Status status) {
+  switch (status) {
+    case Status::converged: return "converged";
+    case Status::iteration_limit: return "iteration limit";
+    case Status::collapsed: return "collapsed";
+    case Status::unvisited_state: return "unvisited state";
+    case Status::failed: break;
+  }
+  return "failed";
+}
+
+/// How a fit went.
+struct FitSummary {
+  double log_likelihood = -infinity;
+  int free_parameters = 0;
+  Index observed_rows = 0;  ///< rows with a value in at least one stream: the n of BIC
+  int iterations = 0;
+  Status status = Status::failed;
+  std::string message;  ///< unless it converged, what happened and what to try
+
+  [[nodiscard]] bool converged() const { return status == Status::converged; }
+  [[nodiscard]] double aic() const { return 2 * free_parameters - 2 * log_likelihood; }
+  [[nodiscard]] double bic() const {
+    return std::log(static_cast<double>(observed_rows)) * free_parameters - 2 * log_likelihood;
+  }
+};
+
+template <AnyModel M = Model>
+struct Fitted : FitSummary {
+  M model;  ///< with its states ordered by the mean of the first stream
+};
+
+namespace detail {
+
+/// The algorithms work on Model; this gives their result the caller's type again.
+template <AnyModel M>
+Fitted<M> as_type_of(M model, Fitted<> fitted) {
+  static_cast<Model&>(model) = std::move(fitted.model);
+  return {std::move(static_cast<FitSummary&>(fitted)), std::move(model)};
+}
+
+}  // namespace detail
+
+}  // namespace pugmark

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <pugmark/inference/transition_table.hpp>
+#include <pugmark/numeric/softmax.hpp>
+#include <pugmark/numeric/stationary.hpp>
+
+namespace pugmark {
+
+/// The score of one count from the distribution whose logits, without a reference, are a block.
+inline void add_count_score(Evaluation& result, const Coordinates& coordinates, Index block,
+                            const Vector& probabilities, const Vector& counts) {
+  coordinates.part(result.gradient, block) += counts - counts.sum() * probabilities;
+  result.information[block].diagonal() += counts.sum() * probabilities;
+}
+
+/// One group's initial distributions, and the way back from expected first states to the gradient.
+class InitialTable {
+ public:
+  InitialTable(const Problem& problem, int group, Lanes lanes)
+      : distributions(lanes, problem.design.starts, problem.model.states()),
+        counts(distributions),
+        problem_(&problem),
+        lanes_(lanes),
+        states_(problem.model.states()),
+        length_(problem.design.cycle_length),
+        cycles_(problem, group, lanes, problem.design.starts * length_),
+        solver_(states_),
+        product_(states_, states_),
+        next_product_(states_, states_),
+        step_(states_, states_),
+        along_(states_, length_ + 1),
+        given_(states_, lanes.sets()),
+        vector_(states_),
+        other_(states_) {}
+
+  PackTable distributions;
+  PackTable counts;
+
+  void load(int set, const Vector& point) {
+    cycles_.load(set, point);
+    vector_ = problem_->coordinates.part(point, problem_->coordinates.initial_block());
+    log_normalise(vector_);
+    given_.col(set) = vector_;
+  }
+
+  void fill(Arithmetic arithmetic) {
+    const Design& design = problem_->design;
+    cycles_.fill({design.classes, design.starts * length_}, Arithmetic::scaled);
+    for (int set = 0; set < lanes_.sets(); ++set) {
+      for (Index start = 0; start < design.starts; ++start) {
+        if (stationary()) solve(set, start);
+        for (Index j = 0; j < states_; ++j) {
+          const double log_p = stationary() ? std::log(solver_.distribution()[j]) : given_(j, set);
+          distributions.at(start, j, set) = arithmetic == Arithmetic::scaled ? std::exp(log_p) : log_p;
+        }
+      }
+    }
+  }
+
+  /// Turns the counts, which must be plain numbers, into the score of the stationary starts.
+  void accumulate() {
+    if (!stationary()) return;
+    cycles_.clear_counts(Arithmetic::scaled);
+    cycles_.clear_score();
+    for (int set = 0; set < lanes_.sets(); ++set) {
+      for (Index start = 0; start < problem_->design.starts; ++start) back_propagate(set, start);
+    }
+    cycles_.accumulate(false);
+  }
+
+  void add_score(int set, Evaluation& result) {
+    if (stationary()) {
+      cycles_.add_score(set, result);
+      return;
+    }
+    for (Index j = 0; j < states_; ++j) {
+      vector_[j] = std::exp(given_(j, set));
+      other_[j] = counts.at(0, j, set);
+    }
+    const Coordinates& coordinates = problem_->coordinates;
+    add_count_score(result, coordinates, coordinates.initial_block(), vector_, other_);
+  }
+
+ private:
+  [[nodiscard]] bool stationary() const { return length_ > 0; }
+
+  const Matrix& step(int set, Index item) {
+    for (Index i = 0; i < states_; ++i) {
+      for (Index j = 0; j < states_; ++j) step_(i, j) = cycles_.matrices.at(item, i * states_ + j, set);
+    }
+    return step_;
+  }
+
+  void solve(int set, Index start) {
+    product_ = step(set, start * length_);
+    for (Index k = 1; k < length_; ++k) {
+      next_product_.noalias() = product_.lazyProduct(step(set, start * length_ + k));
+      product_.swap(next_product_);
+    }
+    solver_.solve(product_);
+  }
+
+  /// Writes each matrix entry times the derivative in it, which the table treats as a count.
+  void back_propagate(int set, Index start) {
+    solve(set, start);
+    along_.col(0) = solver_.distribution();
+    for (Index k = 0; k < length_; ++k) {
+      along_.col(k + 1).noalias() = step(set, start * length_ + k).transpose().lazyProduct(along_.col(k));
+    }
+    for (Index j = 0; j < states_; ++j) {
+      vector_[j] = along_(j, 0) > 0 ? counts.at(start, j, set) / along_(j, 0) : 0;
+    }
+    solver_.back_propagate(vector_);
+    for (Index k = length_ - 1; k >= 0; --k) {
+      const Index item = start * length_ + k;
+      other_.noalias() = step(set, item).lazyProduct(vector_);
+      for (Index i = 0; i < states_; ++i) {
+        for (Index j = 0; j < states_; ++j) {
+          cycles_.counts.at(item, i * states_ + j, set) = along_(i, k) * step_(i, j) * (vector_[j] - other_[i]);
+        }
+      }
+      vector_.swap(other_);
+    }
+  }
+
+  const Problem* problem_;
+  Lanes lanes_;
+  Index states_;
+  Index length_;
+  TransitionTable cycles_;
+  StationarySolver solver_;
+  Matrix product_;
+  Matrix next_product_;
+  Matrix step_;
+  Matrix along_;  // the distribution after each step of a cycle
+  Matrix given_;  // log probabilities, per set
+  Vector vector_;
+  Vector other_;
+};
+
+}  // namespace pugmark

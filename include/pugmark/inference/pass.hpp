@@ -1,0 +1,206 @@
+#pragma once
+
+#include <pugmark/inference/expectations.hpp>
+#include <pugmark/inference/forward.hpp>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+namespace pugmark {
+
+/// One parameter set's part in a pass: its point goes in; its value, gradient and complete-data
+/// information come out. The gradient is the E-step (Fisher's identity), so EM takes the same pass.
+struct Request {
+  Evaluation* evaluation = nullptr;
+  Expectations* expectations = nullptr;  ///< optional
+};
+
+/// Forward, backward and statistics over a whole Problem, without allocating. A set's results do
+/// not depend on the other sets that share its pass.
+class Pass {
+ public:
+  Pass(const Problem& problem, Lanes lanes)
+      : problem_(&problem),
+        lanes_(lanes),
+        states_(problem.model.states()),
+        forward_(problem, lanes, Forward::Memory::sequence),
+        weights_(lanes, block_rows(lanes), states_),
+        group_weights_(weights_),
+        backward_(problem.model.groups(), std::vector<Pack>(states_)),
+        group_counts_(lanes.sets(), Vector(problem.model.groups())),
+        scratch_(problem.model.groups()) {}
+
+  [[nodiscard]] int sets() const { return lanes_.sets(); }
+
+  void run(Evaluation& evaluation, Expectations* expectations = nullptr) {
+    run(std::array{Request{&evaluation, expectations}});
+  }
+
+  /// Takes from one to sets() requests.
+  void run(std::span<const Request> requests) {
+    for (int set = 0; set < sets(); ++set) {
+      const bool used = set < std::ssize(requests);
+      requests_[set] = used ? requests[set] : Request{};
+      forward_.load(set, requests[used ? set : 0].evaluation->point);
+    }
+    sweep(Arithmetic::scaled);
+    for (int set = 0; set < sets(); ++set) {
+      if (exact_[set]) requests_[set] = {};
+    }
+    if (std::ranges::any_of(requests_, &Request::evaluation)) sweep(Arithmetic::log);
+  }
+
+ private:
+  template <class Visit>
+  void each_request(Visit visit) {
+    for (int set = 0; set < sets(); ++set) {
+      if (requests_[set].evaluation != nullptr) visit(set, *requests_[set].evaluation);
+    }
+  }
+  template <class Visit>
+  void each_expectation(Visit visit) {
+    for (int set = 0; set < sets(); ++set) {
+      if (requests_[set].expectations != nullptr) visit(set, *requests_[set].expectations);
+    }
+  }
+
+  void sweep(Arithmetic arithmetic) {
+    begin(arithmetic);
+    for (Index s = 0; s < std::ssize(problem_->sequences); ++s) {
+      forward_.run(problem_->sequences[s]);
+      turn_round(s);
+      each_block_backward(problem_->sequences[s], lanes_, [&](Range block) { smooth(block); });
+    }
+    finish();
+  }
+
+  void begin(Arithmetic arithmetic) {
+    arithmetic_ = arithmetic;
+    exact_.fill(true);
+    each_request([&](int set, Evaluation& result) {
+      result.clear();
+      group_counts_[set].setZero();
+    });
+    forward_.begin(arithmetic);
+    forward_.densities.clear_sums();
+    for (Chain& chain : forward_.chains) {
+      chain.transitions.clear_counts(arithmetic);
+      chain.transitions.clear_score();
+      chain.initials.counts.fill(problem_->design.starts, zero_in(arithmetic));
+    }
+  }
+
+  /// Starts each group's backward vector at the group's probability over its last forward total.
+  void turn_round(Index sequence) {
+    for (int set = 0; set < sets(); ++set) {
+      const Forward::Outcome& outcome = forward_.outcome(set);
+      exact_[set] = exact_[set] && outcome.exact;
+      for (Index g = 0; g < scratch_.size(); ++g) {
+        const double log_p = outcome.log_group_probabilities[g];
+        const double start = log_p > -infinity ? log_p - outcome.log_totals[g] : -infinity;
+        const double value = arithmetic_ == Arithmetic::scaled ? std::exp(start) : start;
+        for (Index j = 0; j < states_; ++j) backward(g)[j * sets() + set] = value;
+        scratch_[g] = std::exp(log_p);
+      }
+      group_counts_[set] += scratch_;
+      const auto [evaluation, expectations] = requests_[set];
+      if (evaluation != nullptr) evaluation->value += outcome.log_likelihood;
+      if (expectations != nullptr) expectations->groups.col(sequence) = scratch_;
+    }
+  }
+
+  void smooth(Range block) {
+    const Index packs = lanes_.packs(block.size) * states_;
+    for (std::size_t g = 0; g < backward_.size(); ++g) {
+      Chain& chain = forward_.chains[g];
+      PackTable& own = g == 0 ? weights_ : group_weights_;
+      const Steps steps = forward_.enter(g, block);
+      if (problem_->design.per_row) chain.transitions.clear_counts(arithmetic_);
+      forward_.recursion().backward(steps, {backward(g), own.numbers(), chain.transitions.counts.numbers(),
+                                            chain.initials.counts.numbers()});
+      if (problem_->design.per_row) reduce_transitions(g);
+      if (arithmetic_ != Arithmetic::scaled) {
+        for (Index k = 0; k < packs; ++k) own.pack(0)[k] = exp(own.pack(0)[k]);
+      }
+      for (Index k = 0; g > 0 && k < packs; ++k) weights_.pack(0)[k] += own.pack(0)[k];
+    }
+    forward_.densities.add_statistics(block, weights_);
+    each_expectation([&](int set, Expectations& result) {
+      for (Index j = 0; j < states_ && result.weights.rows() > 0; ++j) {
+        for (Index t = 0; t < block.size; ++t) result.weights(block.first + t, j) = weights_.at(t, j, set);
+      }
+    });
+  }
+
+  /// Multiplies the recursion's sums by their probabilities, and leaves both as plain numbers.
+  void complete(PackTable& counts, PackTable& probabilities, Index items) const {
+    for (Index k = 0; k < lanes_.packs(items) * counts.entries(); ++k) {
+      Pack& count = counts.pack(0)[k];
+      Pack& probability = probabilities.pack(0)[k];
+      count = arithmetic_ == Arithmetic::scaled ? count * probability : exp(count + probability);
+      probability = value_of(probability, arithmetic_);
+    }
+  }
+
+  static void copy(const PackTable& counts, Range items, int set, Matrix& result) {
+    for (Index item = 0; item < items.size; ++item) {
+      for (Index k = 0; k < counts.entries(); ++k) result(k, items.first + item) = counts.at(item, k, set);
+    }
+  }
+
+  void reduce_transitions(std::size_t group) {
+    TransitionTable& table = forward_.chains[group].transitions;
+    complete(table.counts, table.matrices, table.items().size);
+    table.accumulate(true);
+    each_expectation([&](int set, Expectations& result) {
+      copy(table.counts, table.items(), set, result.transitions[group]);
+    });
+  }
+
+  void finish() {
+    for (std::size_t g = 0; g < backward_.size(); ++g) {
+      Chain& chain = forward_.chains[g];
+      if (!problem_->design.per_row) reduce_transitions(g);
+      complete(chain.initials.counts, chain.initials.distributions, problem_->design.starts);
+      chain.initials.accumulate();
+      each_request([&](int set, Evaluation& result) {
+        chain.transitions.add_score(set, result);
+        chain.initials.add_score(set, result);
+      });
+      each_expectation([&](int set, Expectations& result) {
+        copy(chain.initials.counts, {0, problem_->design.starts}, set, result.first_states[g]);
+      });
+    }
+    each_request([&](int set, Evaluation& result) {
+      forward_.densities.add_score(set, result);
+      scratch_ = forward_.log_group_weights(set).unaryExpr([](double x) { return std::exp(x); });
+      add_count_score(result, problem_->coordinates, problem_->coordinates.group_block(), scratch_,
+                      group_counts_[set]);
+    });
+    each_expectation([&](int set, Expectations& result) {
+      for (std::size_t s = 0; Matrix& sums : result.statistics) {
+        for (int j = 0; j < states_; ++j) std::copy_n(forward_.densities.sums(s, set, j), sums.rows(), &sums(0, j));
+        ++s;
+      }
+    });
+  }
+
+  double* backward(std::size_t group) { return reinterpret_cast<double*>(backward_[group].data()); }
+
+  const Problem* problem_;
+  Lanes lanes_;
+  Index states_;
+  Arithmetic arithmetic_ = Arithmetic::scaled;
+  Forward forward_;
+  PackTable weights_;
+  PackTable group_weights_;
+  std::vector<std::vector<Pack>> backward_;
+  std::vector<Vector> group_counts_;
+  Vector scratch_;
+  std::array<Request, pack_width> requests_{};
+  std::array<bool, pack_width> exact_{};
+};
+
+}  // namespace pugmark

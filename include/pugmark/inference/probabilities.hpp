@@ -1,0 +1,67 @@
+#pragma once
+
+#include <pugmark/inference/pass.hpp>
+
+#include <vector>
+
+// State probabilities: one row per row of the table, one column per state.
+
+namespace pugmark {
+
+inline void require_possible(double log_likelihood) {
+  if (std::isfinite(log_likelihood)) return;
+  throw InputError("the data has probability 0 under this model, so it has no states to infer; "
+                   "look for a zero mass, transition or initial probability that rules it out");
+}
+
+/// From track order to the table's.
+inline Matrix in_table_order(const Matrix& by_track, const Tracks& tracks) {
+  Matrix result(by_track.rows(), by_track.cols());
+  for (Index j = 0; j < result.cols(); ++j) {
+    for (Index t = 0; t < result.rows(); ++t) result(tracks.order()[t], j) = by_track(t, j);
+  }
+  return result;
+}
+
+/// The E-step at one point.
+inline Expectations expectations(const Problem& problem, const Vector& point, bool with_weights = true) {
+  Expectations result{problem, with_weights};
+  Evaluation evaluation{problem.domain()};
+  evaluation.point = point;
+  Pass{problem, Lanes::one_set()}.run(evaluation, &result);
+  require_possible(evaluation.value);
+  return result;
+}
+
+/// Given all of the row's track.
+inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
+  const Problem problem{model, tracks};
+  return in_table_order(expectations(problem, problem.point()).weights, tracks);
+}
+
+/// Given the rows up to and including each.
+inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
+  const Problem problem{model, tracks};
+  Forward forward{problem, Lanes::one_set(), Forward::Memory::sequence};
+  forward.load(0, problem.point());
+  Matrix result(problem.rows(), model.states());
+  Matrix joint(model.states(), model.groups());
+  forward.run_all(Arithmetic::scaled, [&](Range sequence) {
+    require_possible(forward.outcome(0).log_likelihood);
+    for (Index row = sequence.first; row < sequence.end(); ++row) {
+      forward.filter(row, joint);
+      result.row(tracks.order()[row]) = joint.rowwise().sum().transpose();
+    }
+  });
+  return result;
+}
+
+/// Each row's most probable state, taken alone.
+inline std::vector<int> local_decoding(const Model& model, const Tracks& tracks) {
+  const Matrix probabilities = smoothed_probabilities(model, tracks);
+  std::vector<int> path(probabilities.rows());
+  for (Index row = 0; row < probabilities.rows(); ++row) probabilities.row(row).maxCoeff(&path[row]);
+  return path;
+}
+
+}  // namespace pugmark

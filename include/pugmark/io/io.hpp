@@ -1,0 +1,5 @@
+#pragma once
+
+// Files. Link to pugmark::io.
+
+#include <pugmark/io/read.hpp>

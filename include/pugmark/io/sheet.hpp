@@ -1,0 +1,125 @@
+#pragma once
+
+#include <pugmark/io/records.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pugmark::io {
+
+/// A table of text under a header, whose columns are converted as they are asked for.
+class Sheet {
+ public:
+  /// From UTF-8 text. `source` names it in messages.
+  Sheet(std::string_view text, std::string source)
+      : source_(std::move(source)), records_(split(text)) {
+    if (records_.unclosed_quote() > 0) {
+      throw InputError(source_, ", line ", records_.unclosed_quote(), ": a quote is never closed; close or remove it");
+    }
+    if (records_.size() == 0) throw InputError(source_, " has no data: it is empty");
+    const Index header = find_header();
+    for (Index k = 0; k < records_.width(header); ++k) names_.emplace_back(records_.cell(header, k));
+    for (Index record = header + 1; record < records_.size(); ++record) {
+      if (is_data(record)) rows_.push_back(static_cast<std::int32_t>(record));
+    }
+    if (rows_.empty()) throw InputError(source_, " has no data: there are no rows below its header");
+  }
+
+  [[nodiscard]] const std::string& source() const { return source_; }
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] Index rows() const { return std::ssize(rows_); }
+  [[nodiscard]] std::string_view cell(Index row, Index column) const { return records_.cell(rows_[row], column); }
+  [[nodiscard]] std::int32_t line(Index row) const { return records_.line(rows_[row]); }
+
+  /// The column of exactly that name, or else the one that differs in letter case only.
+  [[nodiscard]] std::optional<Index> find(std::string_view name) const {
+    const bool exact = std::ranges::count(names_, name) > 0;
+    const auto matches = [&](const std::string& own) { return exact ? own == name : same_letters(own, name); };
+    if (std::ranges::count_if(names_, matches) > 1) {
+      throw InputError(source_, " has more than one column '", name, "'; rename all but one");
+    }
+    const auto found = std::ranges::find_if(names_, matches);
+    return found == names_.end() ? std::nullopt : std::optional{found - names_.begin()};
+  }
+
+  [[nodiscard]] Index index(std::string_view name) const {
+    if (const auto found = find(name)) return *found;
+    throw InputError(source_, " has no column '", name, "'; its columns are ", quoted_list(names_));
+  }
+
+  /// Keeps the rows for which `keep(row)` holds.
+  template <class Predicate>
+  void filter(Predicate keep) {
+    RowList kept;
+    for (Index row = 0; row < rows(); ++row) {
+      if (keep(row)) kept.push_back(rows_[row]);
+    }
+    rows_ = std::move(kept);
+  }
+
+  /// A table without columns yet, whose messages name the lines of the source.
+  [[nodiscard]] Table empty_table() const {
+    RowList lines;
+    for (Index row = 0; row < rows(); ++row) lines.push_back(line(row));
+    Table table;
+    table.name_rows("line", std::move(lines));
+    return table;
+  }
+
+  [[nodiscard]] Labels labels(Index column) const {
+    return Labels::encode(rows(), [&](Index row) { return cell(row, column); });
+  }
+
+  [[nodiscard]] InputError error_at(Index row, Index column, std::string_view complaint) const {
+    return InputError(source_, ", line ", line(row), ", column '", names_[column], "': '",
+                      cell(row, column).substr(0, 80), "' ", complaint);
+  }
+
+  [[nodiscard]] char separator() const { return records_.separator(); }
+
+ private:
+  static Records split(std::string_view text) {
+    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+    return {text, Records::find_separator(text)};
+  }
+
+  /// The first of the opening records with the most words. A title has fewer cells than the
+  /// header, and data has fewer words.
+  [[nodiscard]] Index find_header() const {
+    Index header = 0;
+    Index most = 0;
+    for (Index record = 0; record < std::min<Index>(records_.size(), 100); ++record) {
+      Index words = 0;
+      for (Index k = 0; k < records_.width(record); ++k) {
+        const std::string_view text = records_.cell(record, k);
+        words += !spells_missing(text) && !number(text, '.') && !number(text, ',') ? 1 : 0;
+      }
+      if (words > most) header = record;
+      most = std::max(most, words);
+    }
+    return header;
+  }
+
+  /// False for the header again, as in files that were joined.
+  [[nodiscard]] bool is_data(Index record) const {
+    for (Index k = std::ssize(names_); k < records_.width(record); ++k) {
+      if (records_.cell(record, k).empty()) continue;
+      throw InputError(source_, ", line ", records_.line(record), " has ", records_.width(record),
+                       " cells and the header ", names_.size(), "; put quotes round a cell that holds the separator");
+    }
+    for (Index k = 0; k < std::ssize(names_); ++k) {
+      if (records_.cell(record, k) != names_[k]) return true;
+    }
+    return false;
+  }
+
+  std::string source_;
+  Records records_;
+  std::vector<std::string> names_;
+  RowList rows_;
+};
+
+}  // namespace pugmark::io

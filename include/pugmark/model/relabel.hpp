@@ -1,0 +1,35 @@
+#pragma once
+
+#include <pugmark/model/model.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace pugmark {
+
+/// The states from the lowest mean of the first stream to the highest.
+inline std::vector<int> state_order(const Model& model, const Parameters& parameters) {
+  std::vector<double> means;
+  for (Index state = 0; state < parameters.states(); ++state) {
+    const double mean = model.streams().front()->mean(&parameters.emission(0, state));
+    means.push_back(is_missing(mean) ? infinity : mean);
+  }
+  std::vector<int> order(means.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int state) { return means[state]; });
+  return order;
+}
+
+/// Parameters::with_states for a model's transition policy.
+inline Parameters with_states(const Model& model, const Parameters& parameters,
+                              const std::vector<int>& source) {
+  return parameters.with_states(source, model.transition().intercepts(), model.transition().memoryless());
+}
+
+/// The same model with its states in order.
+inline Parameters ordered(const Model& model, const Parameters& parameters) {
+  return with_states(model, parameters, state_order(model, parameters));
+}
+
+}  // namespace pugmark

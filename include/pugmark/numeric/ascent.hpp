@@ -1,0 +1,176 @@
+#pragma once
+
+#include <pugmark/numeric/objective.hpp>
+#include <pugmark/numeric/preconditioner.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+namespace pugmark {
+
+struct AscentOptions {
+  /// The gain in the function's value below which it has converged. Being a difference, it does
+  /// not depend on the data's units.
+  double tolerance = 1e-7;
+  int max_evaluations = 5000;
+  /// Iterations that take only the preconditioned gradient, as EM would. Bold early steps end in
+  /// poorer local maxima more often.
+  int opening = 0;
+};
+
+/// Preconditioned L-BFGS that leaves the evaluation to its caller, so that several ascents can
+/// share one pass over the data: evaluate trial(), call advance(), and repeat while running().
+class Ascent {
+ public:
+  enum class Outcome : std::uint8_t { running, converged, exhausted, failed };
+
+  explicit Ascent(const Domain& domain)
+      : domain_(&domain),
+        best_(domain),
+        trial_(domain),
+        preconditioner_(domain),
+        moves_(domain.size(), memory),
+        bends_(domain.size(), memory) {}
+
+  void start(const Vector& point, const AscentOptions& options) {
+    options_ = options;
+    trial_.point = best_.point = point;
+    best_.value = -infinity;
+    outcome_ = Outcome::running;
+    evaluations_ = iterations_ = pairs_ = calm_ = 0;
+    stretch_ = 1;
+  }
+
+  Evaluation& trial() { return trial_; }
+  [[nodiscard]] const Evaluation& best() const { return best_; }
+  [[nodiscard]] Outcome outcome() const { return outcome_; }
+  [[nodiscard]] bool running() const { return outcome_ == Outcome::running; }
+  [[nodiscard]] int iterations() const { return iterations_; }
+  [[nodiscard]] int evaluations() const { return evaluations_; }
+
+  void advance() {
+    for (Index k = 0; k < domain_->size(); ++k) {
+      if (domain_->reach[k] == 0) trial_.gradient[k] = 0;
+    }
+    const bool finite = std::isfinite(trial_.value) && std::isfinite(trial_.gradient.sum());
+    if (++evaluations_ == 1) {
+      std::swap(best_, trial_);
+      if (!finite) outcome_ = Outcome::failed;
+      if (finite) choose_direction();
+    } else if (finite && trial_.value >= best_.value + 1e-4 * length_ * slope_) {
+      accept();
+    } else {
+      back_off(finite);
+    }
+    if (running() && evaluations_ >= options_.max_evaluations) outcome_ = Outcome::exhausted;
+    trial_.point = best_.point;
+    if (running()) trial_.point += length_ * direction_;
+  }
+
+  /// Runs to the end with `evaluate(Evaluation&)`.
+  template <class Function>
+  const Evaluation& maximise(const Vector& point, const AscentOptions& options, Function evaluate) {
+    for (start(point, options); running(); advance()) evaluate(trial_);
+    return best_;
+  }
+
+ private:
+  static constexpr int memory = 24;
+  static constexpr int refresh_interval = 4;  // factorising can cost as much as a short pass
+  static constexpr double longest_step = 2;   // in reaches
+
+  [[nodiscard]] double tolerance() const {
+    return std::max(options_.tolerance, 1e-14 * std::abs(best_.value));
+  }
+
+  void accept() {
+    const double gain = trial_.value - best_.value;
+    const double end_slope = trial_.gradient.dot(direction_);
+    if (++iterations_ > options_.opening) {
+      if (end_slope < (1 - 1e-6) * slope_) remember(length_ * (slope_ - end_slope));
+      stretch_ = end_slope > 0.9 * slope_ ? 2 * std::max(length_, 1.0) : 1;
+    }
+    std::swap(best_, trial_);
+    choose_direction();
+    calm_ = gain < tolerance() && slope_ < tolerance() ? calm_ + 1 : 0;
+    if (calm_ >= 2) outcome_ = Outcome::converged;
+  }
+
+  void remember(double curvature) {
+    const int slot = pairs_++ % memory;
+    moves_.col(slot) = length_ * direction_;
+    bends_.col(slot) = best_.gradient - trial_.gradient;
+    curvatures_[slot] = curvature;
+  }
+
+  void back_off(bool finite) {
+    const double shortfall = best_.value + length_ * slope_ - trial_.value;
+    length_ *= finite ? std::clamp(length_ * slope_ / (2 * shortfall), 0.1, 0.5) : 0.1;
+    stretch_ = 1;
+    if (length_ * slope_ > tolerance() / 100) return;
+    // No gain that rounding lets us see is left along this direction.
+    if (pairs_ == 0) outcome_ = finite ? Outcome::converged : Outcome::failed;
+    pairs_ = 0;
+    if (running()) choose_direction();
+  }
+
+  /// The two-loop recursion (Nocedal and Wright 2006, algorithm 7.4).
+  void choose_direction() {
+    if (pairs_ < refresh_interval || iterations_ % refresh_interval == 0) {
+      preconditioner_.update(best_);
+    }
+    const int oldest = std::max(0, pairs_ - memory);
+    std::array<double, memory> shares{};
+    direction_ = best_.gradient;
+    for (int pair = pairs_ - 1; pair >= oldest; --pair) {
+      const int slot = pair % memory;
+      shares[slot] = moves_.col(slot).dot(direction_) / curvatures_[slot];
+      direction_ -= shares[slot] * bends_.col(slot);
+    }
+    preconditioner_.apply(direction_);
+    for (int pair = oldest; pair < pairs_; ++pair) {
+      const int slot = pair % memory;
+      const double back = bends_.col(slot).dot(direction_) / curvatures_[slot];
+      direction_ += (shares[slot] - back) * moves_.col(slot);
+    }
+    slope_ = best_.gradient.dot(direction_);
+    length_ = stretch_;
+    for (Index k = 0; k < domain_->size(); ++k) {
+      const double limit = longest_step * domain_->reach[k];
+      if (length_ * std::abs(direction_[k]) > limit) length_ = limit / std::abs(direction_[k]);
+    }
+    if (!(slope_ > 0) || !std::isfinite(slope_)) abandon_direction();
+  }
+
+  void abandon_direction() {
+    if (pairs_ == 0) {
+      outcome_ = std::abs(slope_) < tolerance() ? Outcome::converged : Outcome::failed;
+    } else {
+      pairs_ = 0;
+      choose_direction();
+    }
+  }
+
+  const Domain* domain_;
+  AscentOptions options_;
+  Evaluation best_;
+  Evaluation trial_;
+  Preconditioner preconditioner_;
+  Matrix moves_;  // recent steps
+  Matrix bends_;  // the fall in the gradient over each
+  std::array<double, memory> curvatures_{};
+  Vector direction_;
+  double slope_ = 0;
+  double length_ = 1;
+  double stretch_ = 1;
+  Outcome outcome_ = Outcome::failed;
+  int evaluations_ = 0;
+  int iterations_ = 0;
+  int pairs_ = 0;
+  int calm_ = 0;
+};
+
+}  // namespace pugmark

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/pack.hpp>
+
+#include <vector>
+
+namespace pugmark {
+
+/// The coordinates that a function is maximised over.
+struct Domain {
+  /// The coordinates in order, split into the blocks of a block-diagonal information matrix.
+  std::vector<Range> blocks;
+  /// How far one step may move each coordinate: 0 if it is fixed, infinite if it has units.
+  std::vector<double> reach;
+
+  [[nodiscard]] Index size() const { return std::ssize(reach); }
+
+  void add_block(const std::vector<double>& reaches) {
+    blocks.push_back({size(), std::ssize(reaches)});
+    reach.insert(reach.end(), reaches.begin(), reaches.end());
+  }
+};
+
+/// A function at one point.
+struct Evaluation {
+  Vector point;
+  double value = -infinity;
+  Vector gradient;
+  /// The lower triangles of a block-diagonal stand-in for the negative Hessian.
+  std::vector<Matrix> information;
+
+  Evaluation() = default;
+  explicit Evaluation(const Domain& domain)
+      : point(Vector::Zero(domain.size())), gradient(Vector::Zero(domain.size())) {
+    for (const Range block : domain.blocks) {
+      information.emplace_back(Matrix::Zero(block.size, block.size));
+    }
+  }
+
+  void clear() {
+    value = 0;
+    gradient.setZero();
+    for (Matrix& block : information) block.setZero();
+  }
+};
+
+}  // namespace pugmark

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <numbers>
+#include <type_traits>
+
+namespace pugmark {
+
+#if defined(__AVX512F__)
+inline constexpr int pack_width = 8;
+#elif defined(__AVX__)
+inline constexpr int pack_width = 4;
+#else
+inline constexpr int pack_width = 2;
+#endif
+
+/// One vector register of doubles, with the compiler's element-wise arithmetic, comparisons and ?:.
+using Pack = double __attribute__((vector_size(pack_width * sizeof(double))));
+using PackBits = std::uint64_t __attribute__((vector_size(sizeof(Pack))));
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double pi = std::numbers::pi;
+
+/// `value` in every element of a double or a Pack.
+template <class T = Pack>
+T broadcast(double value) {
+  return value - T{};
+}
+
+inline Pack load_pack(const double* values) {
+  Pack pack;
+  std::memcpy(&pack, values, sizeof pack);
+  return pack;
+}
+
+inline double sum(Pack pack) {
+  double total = 0;
+  for (int i = 0; i < pack_width; ++i) total += pack[i];
+  return total;
+}
+
+template <class T>
+T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <class T>
+T smaller(T a, T b) {
+  return a < b ? a : b;
+}
+
+/// For functions that have no vector form.
+template <class Function>
+Pack each_element(Pack pack, Function function) {
+  for (int i = 0; i < pack_width; ++i) pack[i] = function(pack[i]);
+  return pack;
+}
+
+namespace detail {
+
+inline constexpr int mantissa_bits = 52;
+// ln 2 in two parts, of which the first multiplies any exponent exactly.
+inline constexpr double ln2_high = 0x1.62e42p-1;
+inline constexpr double ln2_low = 0x1.fdf473de6af28p-22;
+
+template <std::size_t Size>
+[[gnu::always_inline]] inline Pack polynomial(Pack x, const std::array<double, Size>& terms) {
+  Pack value = broadcast(terms[Size - 1]);
+#pragma GCC unroll 16
+  for (std::size_t i = 2; i <= Size; ++i) value = value * x + terms[Size - i];
+  return value;
+}
+
+}  // namespace detail
+
+/// The unbiased binary exponent of a positive normal number.
+inline Pack binary_exponent(Pack x) {
+  const auto bits = std::bit_cast<PackBits>(x) >> detail::mantissa_bits;
+  return std::bit_cast<Pack>(bits | std::bit_cast<std::uint64_t>(0x1p52)) - (0x1p52 + 1023);
+}
+
+inline double binary_exponent(double x) {
+  return static_cast<int>(std::bit_cast<std::uint64_t>(x) >> detail::mantissa_bits) - 1023;
+}
+
+/// The power of two that brings a positive normal number into [1, 2).
+template <class T>
+T normalising_power(T x) {
+  using Bits = std::conditional_t<std::is_same_v<T, double>, std::uint64_t, PackBits>;
+  const Bits exponent = std::bit_cast<Bits>(x) >> detail::mantissa_bits;
+  return std::bit_cast<T>((2046 - exponent) << detail::mantissa_bits);
+}
+
+/// exp(x) for x <= 709, to about one unit in the last place; exactly 0 below -708.
+[[gnu::always_inline]] inline Pack exp_without_overflow(Pack x) {
+  static constexpr auto taylor = [] {
+    std::array<double, 13> terms{1};
+    for (int i = 1; i < 13; ++i) terms[i] = terms[i - 1] / i;
+    return terms;
+  }();
+  constexpr double rounder = 0x1.8p52 + 1023;  // leaves the biased exponent in the lowest bits
+  const Pack shifted = x * std::numbers::log2e + rounder;
+  const Pack exponent = shifted - rounder;
+  const Pack rest = x - exponent * detail::ln2_high - exponent * detail::ln2_low;
+  const auto power = std::bit_cast<Pack>(std::bit_cast<PackBits>(shifted) << detail::mantissa_bits);
+  return x < -708.0 ? Pack{} : detail::polynomial(rest, taylor) * power;
+}
+
+using std::exp;
+using std::log;
+
+inline Pack exp(Pack x) { return x > 709.0 ? broadcast(infinity) : exp_without_overflow(x); }
+
+inline Pack log(Pack x) {
+  static constexpr auto atanh_series = [] {
+    std::array<double, 10> terms{};
+    for (int i = 0; i < 10; ++i) terms[i] = 2.0 / (2 * i + 1);
+    return terms;
+  }();
+  const auto tiny = x < 0x1p-1000;
+  const Pack quarter = tiny ? x * 0x1p98 : x * 0.25;      // clear of both ends of the normal range
+  const Pack reference = quarter * std::numbers::sqrt2;  // centres the mantissa on 1
+  const Pack mantissa = quarter * normalising_power(reference);
+  const Pack exponent = binary_exponent(reference) + (tiny ? broadcast(-98) : broadcast(2));
+  const Pack ratio = (mantissa - 1) / (mantissa + 1);
+  const Pack series = ratio * detail::polynomial(ratio * ratio, atanh_series);
+  const Pack value = exponent * detail::ln2_high + (exponent * detail::ln2_low + series);
+  const Pack irregular = x == 0 ? broadcast(-infinity) : broadcast(not_a_number);
+  return x > 0 ? (x == infinity ? x : value) : irregular;
+}
+
+}  // namespace pugmark

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <pugmark/numeric/objective.hpp>
+
+#include <Eigen/Cholesky>
+
+#include <cmath>
+#include <vector>
+
+namespace pugmark {
+
+/// The inverse of a block-diagonal information matrix, damped in proportion to the gradient. Far
+/// from a maximum a step stays within each coordinate's reach; near one it is Newton's.
+class Preconditioner {
+ public:
+  explicit Preconditioner(const Domain& domain) : domain_(&domain), factors_(domain.blocks.size()) {}
+
+  void update(const Evaluation& at) {
+    for (std::size_t b = 0; b < factors_.size(); ++b) {
+      const Range block = domain_->blocks[b];
+      const double* reach = &domain_->reach[block.first];
+      double steepest = 0;
+      for (Index k = 0; k < block.size; ++k) {
+        if (std::isfinite(reach[k])) {
+          steepest = std::max(steepest, std::abs(at.gradient[block.first + k]));
+        }
+      }
+      Matrix damped = at.information[b];
+      for (Index k = 0; k < block.size; ++k) {
+        if (reach[k] == 0) {
+          damped.row(k).setZero();
+          damped.col(k).setZero();
+          damped(k, k) = 1;
+        } else {
+          damped(k, k) += 1e-12 * damped(k, k) + (steepest + 1e-12) / reach[k];
+        }
+      }
+      factors_[b].compute(damped);
+    }
+  }
+
+  void apply(Vector& vector) {
+    for (std::size_t b = 0; b < factors_.size(); ++b) {
+      const Range block = domain_->blocks[b];
+      auto part = vector.segment(block.first, block.size);
+      part = factors_[b].solve(part);
+    }
+  }
+
+ private:
+  const Domain* domain_;
+  std::vector<Eigen::LDLT<Matrix>> factors_;
+};
+
+}  // namespace pugmark

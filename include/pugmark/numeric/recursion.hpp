@@ -1,0 +1,229 @@
+#pragma once
+
+#include <pugmark/numeric/lanes.hpp>
+#include <pugmark/numeric/semiring.hpp>
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+// The forward and backward recursions, written once for every arithmetic, lane use and state
+// count. They see densities and matrices, never a distribution or a formula.
+
+namespace pugmark {
+
+inline constexpr int max_states = 64;
+inline constexpr int dynamic_states = 0;
+inline constexpr int rescale_interval = 8;
+
+/// Scaled arithmetic is exact to rounding if no predicted state probability falls below this:
+/// what underflows is below 1e-308, and rescaling enlarges it by less than 1e140.
+inline constexpr double lowest_safe_probability = 1e-140;
+
+/// The input of a recursion over one block of rows. Tables are laid out as PackTables.
+struct Steps {
+  int states = 0;
+  Index rows = 0;
+  /// Per row, the matrix that leads into it; on a track's first row, ~(its initial distribution).
+  const std::int32_t* moves = nullptr;
+  Index first_matrix = 0;  ///< the number of the first one in `matrices`
+  const double* matrices = nullptr;
+  const double* initials = nullptr;
+  /// Per row and set: the forward vector before the row, then the row's rescaled densities.
+  double* history = nullptr;
+};
+
+struct ForwardSums {
+  Pack log_scale{};          ///< the log of all that rescaling has removed
+  Pack total{};  ///< of the last forward vector
+  Pack lowest = broadcast(1);  ///< the lowest predicted probability
+};
+
+struct BackwardSums {
+  double* backward = nullptr;  ///< the backward vector, carried from block to block
+  double* weights = nullptr;   ///< receives the smoothed probabilities
+  /// Expected transitions and first states, each yet to be multiplied by its probability.
+  double* transition_counts = nullptr;
+  double* initial_counts = nullptr;
+};
+
+namespace detail {
+
+template <class Ring, int States>
+struct Recursion {
+  using T = typename Ring::Number;
+  using PerState = std::array<T, States == dynamic_states ? max_states : States>;
+  static constexpr bool many = std::is_same_v<T, Pack>;
+
+  template <class Body>
+  static void each(int states, Body body) {
+    if constexpr (States == dynamic_states) {
+      for (int i = 0; i < states; ++i) body(i);
+    } else {
+      [&]<int... I>(std::integer_sequence<int, I...>) {
+        (body(I), ...);
+      }(std::make_integer_sequence<int, States>{});
+    }
+  }
+
+  /// Sums the even and the odd terms apart, which halves the chain of dependent operations.
+  template <class Term>
+  static T total(int states, Term term) {
+    T even = term(0);
+    if (states == 1) return even;
+    T odd = term(1);
+    each(states, [&](int i) {
+      if (i >= 2) (i % 2 == 0 ? even : odd) = Ring::plus(i % 2 == 0 ? even : odd, term(i));
+    });
+    return Ring::plus(even, odd);
+  }
+
+  /// The entries of one row of a PackTable.
+  template <class Double>
+  static auto row(Double* table, Index index, int entries) {
+    using Entry = std::conditional_t<std::is_const_v<Double>, const T, T>;
+    Double* first = table + PackTable::row_offset(many, index, entries);
+    return [first](int entry) -> Entry& {
+      return *reinterpret_cast<Entry*>(first + Index{entry} * pack_width);
+    };
+  }
+
+  [[gnu::flatten]] static void forward(const Steps& input, const double* densities,
+                                       ForwardSums& sums, double* log_scales) {
+    const Steps steps = input;
+    const int n = States == dynamic_states ? steps.states : States;
+    T* record = reinterpret_cast<T*>(steps.history);
+    T log_scale = *reinterpret_cast<T*>(&sums.log_scale);
+    T lowest = *reinterpret_cast<T*>(&sums.lowest);
+    PerState alpha;
+    PerState predicted;
+    PerState density;
+    each(n, [&](int i) { alpha[i] = record[i]; });
+    const auto mass = [&] { return total(n, [&](int i) { return alpha[i]; }); };
+
+    for (Index t = 0; t < steps.rows; ++t) {
+      const auto given = row(densities, t, n);
+      each(n, [&](int j) { density[j] = given(j); });
+      if (t % rescale_interval == 0) {
+        const T before = mass();
+        const T factor = Ring::rescale(before, log_scale);
+        each(n, [&](int j) { density[j] = Ring::times(density[j], factor); });
+        reinterpret_cast<T*>(log_scales)[t / rescale_interval] = log_scale;
+      }
+      if (const std::int32_t move = steps.moves[t]; move >= 0) [[likely]] {
+        const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
+        each(n, [&](int j) {
+          predicted[j] = total(n, [&](int i) { return Ring::times(alpha[i], matrix(i * n + j)); });
+        });
+        if constexpr (Ring::scaled) {
+          T low = predicted[0];
+          each(n, [&](int j) { low = j == 0 ? low : smaller(low, predicted[j]); });
+          lowest = smaller(lowest, low);
+        }
+      } else {
+        const auto initial = row(steps.initials, ~move, n);
+        const T before = mass();
+        each(n, [&](int j) { predicted[j] = Ring::times(before, initial(j)); });
+        lowest = smaller(lowest, before);
+      }
+      each(n, [&](int j) {
+        record[n + j] = density[j];
+        record[2 * n + j] = alpha[j] = Ring::times(predicted[j], density[j]);
+      });
+      record += 2 * n;
+    }
+    *reinterpret_cast<T*>(&sums.log_scale) = log_scale;
+    *reinterpret_cast<T*>(&sums.total) = mass();
+    *reinterpret_cast<T*>(&sums.lowest) = smaller(lowest, mass());
+  }
+
+  /// The stored densities carry the forward scaling, so forward times backward is a probability.
+  [[gnu::flatten]] static void backward(const Steps& input, const BackwardSums& output) {
+    const Steps steps = input;
+    const BackwardSums sums = output;
+    const int n = States == dynamic_states ? steps.states : States;
+    T* const carried = reinterpret_cast<T*>(sums.backward);
+    PerState beta;
+    PerState ahead;
+    each(n, [&](int i) { beta[i] = carried[i]; });
+
+    for (Index t = steps.rows - 1; t >= 0; --t) {
+      const T* record = reinterpret_cast<const T*>(steps.history) + t * 2 * n;
+      const auto weight = row(sums.weights, t, n);
+      each(n, [&](int j) {
+        ahead[j] = Ring::times(record[n + j], beta[j]);
+        weight(j) = Ring::times(record[2 * n + j], beta[j]);
+      });
+      if (const std::int32_t move = steps.moves[t]; move >= 0) [[likely]] {
+        const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
+        const auto count = row(sums.transition_counts, move - steps.first_matrix, n * n);
+        each(n, [&](int i) {
+          beta[i] = total(n, [&](int j) { return Ring::times(matrix(i * n + j), ahead[j]); });
+        });
+        each(n, [&](int i) {
+          const T before = record[i];
+          each(n, [&](int j) {
+            count(i * n + j) = Ring::plus(count(i * n + j), Ring::times(before, ahead[j]));
+          });
+        });
+      } else {
+        const auto initial = row(steps.initials, ~move, n);
+        const auto count = row(sums.initial_counts, ~move, n);
+        const T before = total(n, [&](int i) { return record[i]; });
+        const T after = total(n, [&](int j) { return Ring::times(initial(j), ahead[j]); });
+        each(n, [&](int j) {
+          count(j) = Ring::plus(count(j), Ring::times(before, ahead[j]));
+          beta[j] = after;
+        });
+      }
+    }
+    each(n, [&](int i) { carried[i] = beta[i]; });
+  }
+};
+
+}  // namespace detail
+
+/// The recursions as compiled for one state count: the only code that depends on it.
+struct Recursions {
+  struct Pair {
+    void (*forward)(const Steps&, const double* densities, ForwardSums&, double* log_scales);
+    void (*backward)(const Steps&, const BackwardSums&);
+  };
+  std::array<Pair, 2> scaled;  ///< for one parameter set, and for many
+  std::array<Pair, 2> log;
+  Pair maximum;
+
+  [[nodiscard]] Pair choose(Arithmetic arithmetic, Lanes lanes) const {
+    if (arithmetic == Arithmetic::maximum) return maximum;
+    return (arithmetic == Arithmetic::scaled ? scaled : log)[lanes.many() ? 1 : 0];
+  }
+};
+
+template <int States>
+const Recursions& recursions() {
+  constexpr auto both = []<Arithmetic Kind, int Count>() {
+    using One = detail::Recursion<Semiring<Kind, double>, Count>;
+    using Many = detail::Recursion<Semiring<Kind, Pack>, Count>;
+    return std::array<Recursions::Pair, 2>{
+        {{One::forward, One::backward}, {Many::forward, Many::backward}}};
+  };
+  static constexpr Recursions compiled{
+      .scaled = both.template operator()<Arithmetic::scaled, States>(),
+      .log = both.template operator()<Arithmetic::log, dynamic_states>(),
+      .maximum = {detail::Recursion<Semiring<Arithmetic::maximum, double>, States>::forward,
+                  nullptr}};
+  return compiled;
+}
+
+/// For a count chosen at run time: unrolled up to `Unrolled` states, and looping beyond.
+template <int Unrolled = 8>
+const Recursions& recursions_for(int states) {
+  if constexpr (Unrolled < 2) {
+    return recursions<dynamic_states>();
+  } else {
+    return states == Unrolled ? recursions<Unrolled>() : recursions_for<Unrolled - 1>(states);
+  }
+}
+
+}  // namespace pugmark

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <pugmark/data/tracks.hpp>
+#include <pugmark/numeric/whitening.hpp>
+#include <pugmark/transition/cycle.hpp>
+#include <pugmark/transition/transition.hpp>
+
+#include <numeric>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace pugmark {
+
+/// A policy's covariates, one column to a row of the tracks, track by track.
+inline Matrix read_covariates(const Transition& transition, const Tracks& tracks) {
+  const Names& names = transition.covariates();
+  Matrix covariates(std::ssize(names), tracks.rows());
+  for (Index k = 0; k < covariates.rows(); ++k) {
+    const Numbers& values = tracks.table().numbers(names[k]);
+    for (Index t = 0; const auto row : tracks.order()) {
+      if (!std::isfinite(values[row])) {
+        throw InputError("covariate '", names[k], "', ", tracks.table().place(row), ": the value is ",
+                         is_missing(values[row]) ? "missing" : to_text(values[row]),
+                         "; fill it in, or split the track there");
+      }
+      covariates(k, t++) = values[row];
+    }
+  }
+  return covariates;
+}
+
+namespace detail {
+
+/// Equal columns share a class, unless that would make more than `limit` classes.
+struct Classes {
+  RowList of_column;
+  RowList first_member;
+
+  Classes(const Matrix& columns, Index limit) : of_column(columns.cols()), first_member{0} {
+    if (columns.rows() == 0) return;
+    const auto bytes = [&](Index column) {
+      return std::string_view{reinterpret_cast<const char*>(&columns(0, column)),
+                              columns.rows() * sizeof(double)};
+    };
+    std::unordered_map<std::string_view, std::int32_t> known{{bytes(0), 0}};
+    for (std::int32_t column = 1; column < columns.cols() && size() <= limit; ++column) {
+      const auto [entry, added] = known.try_emplace(bytes(column), size());
+      if (added) first_member.push_back(column);
+      of_column[column] = entry->second;
+    }
+    if (size() > limit) {
+      std::iota(of_column.begin(), of_column.end(), 0);
+      first_member = of_column;
+    }
+  }
+
+  [[nodiscard]] Index size() const { return std::ssize(first_member); }
+  [[nodiscard]] Matrix distinct(const Matrix& columns) const {
+    Matrix result(columns.rows(), size());
+    for (Index k = 0; k < size(); ++k) result.col(k) = columns.col(first_member[k]);
+    return result;
+  }
+};
+
+}  // namespace detail
+
+/// A transition policy applied to tracks. Rows with the same terms share a class, and so one
+/// matrix: hour of day needs 24 of them, however long the tracks.
+struct Design {
+  static constexpr Index max_classes = 2048;  // beyond it, the matrices leave the cache
+
+  /// Whitened terms: one row per class, then `starts` cycles of `cycle_length` rows, then padding.
+  Matrix terms;
+  Whitening whitening;
+  Index classes = 0;
+  bool per_row = false;    ///< every row is its own class
+  bool saturated = false;  ///< every class has exactly one term, which is 1
+  RowList moves;           ///< as in Steps
+  Index starts = 1;        ///< how many different initial distributions there are
+  Index cycle_length = 0;  ///< how many matrices define each, if they are stationary
+
+  /// `time_step` matters to stationary initial distributions only.
+  Design(const Transition& transition, const Tracks& tracks, bool stationary, double time_step) {
+    const Matrix covariates = read_covariates(transition, tracks);
+    const Matrix raw = classify(transition, covariates, tracks);
+    Vector weights = Vector::Zero(classes);
+    for (const auto move : moves) weights[move] += 1;
+    for (const auto& track : tracks.tracks()) moves[track.span.first] = ~0;
+    const Matrix cycles = stationary ? start_cycles(transition, covariates, tracks, time_step)
+                                     : Matrix(raw.rows(), 0);
+
+    terms = Matrix::Zero(classes + cycles.cols() + pack_width, raw.rows());
+    terms.topRows(classes) = raw.transpose();
+    terms.middleRows(classes, cycles.cols()) = cycles.transpose();
+    weights.conservativeResize(terms.rows());
+    weights.tail(terms.rows() - classes).setOnes();
+    whitening = whiten(terms, weights);
+    saturated = transition.intercepts() == raw.rows();
+  }
+
+ private:
+  /// Sets the classes and returns their terms. Different covariates can have the same terms, as
+  /// hours in one block have.
+  Matrix classify(const Transition& transition, const Matrix& covariates, const Tracks& tracks) {
+    const detail::Classes by_covariates{covariates, max_classes};
+    const Matrix basis = transition.basis(by_covariates.distinct(covariates), [&](Index item) {
+      return tracks.table().place(tracks.order()[by_covariates.first_member[item]]);
+    });
+    const detail::Classes by_terms{basis, max_classes};
+    moves = by_covariates.of_column;
+    for (auto& move : moves) move = by_terms.of_column[move];
+    classes = by_terms.size();
+    per_row = classes > max_classes;
+    return by_terms.distinct(basis);
+  }
+
+  /// Gives each track its start, and returns the terms of every start's cycle.
+  Matrix start_cycles(const Transition& transition, const Matrix& covariates, const Tracks& tracks,
+                      double time_step) {
+    const auto& all = tracks.tracks();
+    Matrix firsts(covariates.rows(), std::ssize(all));
+    for (Index k = 0; k < firsts.cols(); ++k) firsts.col(k) = covariates.col(all[k].span.first);
+    const detail::Classes kinds{firsts, firsts.cols()};
+    for (Index k = 0; k < firsts.cols(); ++k) moves[all[k].span.first] = ~kinds.of_column[k];
+    starts = kinds.size();
+    Matrix cycles;
+    for (Index start = 0; start < starts; ++start) {
+      const Matrix cycle = cycle_ending_at(transition, firsts.col(kinds.first_member[start]), time_step);
+      cycle_length = cycle.cols();
+      cycles.conservativeResize(cycle.rows(), starts * cycle_length);
+      cycles.middleCols(start * cycle_length, cycle_length) = cycle;
+    }
+    return transition.basis(cycles, [](Index) { return "on the cycle of a stationary start"; });
+  }
+};
+
+}  // namespace pugmark

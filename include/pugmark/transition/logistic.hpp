@@ -1,0 +1,25 @@
+#pragma once
+
+#include <pugmark/transition/policy.hpp>
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+namespace pugmark {
+
+/// Logits that are linear in numeric covariates.
+struct Logistic {
+  Names columns;
+
+  Logistic(std::initializer_list<std::string> names) : columns(names) {}
+  explicit Logistic(Names names) : columns(std::move(names)) {}
+
+  [[nodiscard]] Names covariates() const { return columns; }
+  [[nodiscard]] Names terms() const { return columns; }
+  static void basis(std::span<const double> covariates, std::span<double> terms) {
+    std::ranges::copy(covariates, terms.begin());
+  }
+};
+
+}  // namespace pugmark

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <string>
+#include <vector>
+
+// What a transition policy provides. Each row of the transition matrix is a multinomial logit that
+// is linear in the policy's terms. docs/policies.md shows how to write one.
+
+namespace pugmark {
+
+using Names = std::vector<std::string>;
+
+template <class P>
+concept HasCovariates = requires(const P& policy) {
+  { policy.covariates() } -> std::convertible_to<Names>;
+};
+
+/// The names of the terms, without the intercept, which the library adds.
+template <class P>
+concept HasTerms = requires(const P& policy) {
+  { policy.terms() } -> std::convertible_to<Names>;
+};
+
+/// Writes the terms for one row's covariates. It may refuse them with an InputError.
+template <class P>
+concept HasBasis = requires(const P& policy, std::span<const double> in, std::span<double> out) {
+  policy.basis(in, out);
+};
+
+template <class P>
+concept TransitionPolicy = HasCovariates<P> && HasTerms<P> && HasBasis<P>;
+
+/// Optional: exactly one term is 1 and the others are 0, so they take the intercept's place.
+template <class P>
+concept HasIndicators = P::indicators;
+
+/// Optional: the first covariate is a time, in which the terms repeat.
+template <class P>
+concept HasPeriod = requires(const P& policy) {
+  { policy.period } -> std::convertible_to<double>;
+};
+
+/// Optional: how tables name the policy.
+template <class P>
+concept HasFormula = requires(const P& policy) {
+  { policy.formula() } -> std::convertible_to<std::string>;
+};
+
+/// Turns a failed concept into one line that names what is missing.
+template <class P>
+constexpr bool check_transition() {
+  static_assert(HasCovariates<P>, "a transition policy needs `covariates()`");
+  static_assert(HasTerms<P>, "a transition policy needs `terms()`");
+  static_assert(HasBasis<P>, "a transition policy needs `basis(covariates, terms)`");
+  return TransitionPolicy<P>;
+}
+
+}  // namespace pugmark

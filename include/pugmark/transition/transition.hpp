@@ -1,0 +1,171 @@
+#pragma once
+
+#include <pugmark/data/error.hpp>
+#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/pack.hpp>
+#include <pugmark/transition/policy.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+namespace pugmark {
+
+/// The sum of several policies' terms, such as a daily cycle plus temperature.
+template <class... Policies>
+struct Terms {
+  std::tuple<Policies...> policies;
+
+  explicit Terms(Policies... given) : policies(std::move(given)...) {}
+};
+
+/// The next state does not depend on the current one: a finite mixture, whose weights follow the
+/// policy. Its one row of logits has state 0 as reference.
+template <class Policy>
+struct Memoryless {
+  Policy policy;
+
+  explicit Memoryless(Policy given) : policy(std::move(given)) {}
+};
+
+/// Any sum of transition policies, with their types erased.
+class Transition {
+ public:
+  struct Cycle {
+    Index covariate;
+    double period;
+  };
+
+  Transition() { arrange(); }
+
+  template <class Policy>
+  explicit Transition(const Policy& policy) {
+    add(policy);
+  }
+
+  template <class Policy>
+  void add(const Policy& policy) {
+    if constexpr (check_transition<Policy>()) {
+      Part part{.covariates = policy.covariates(), .terms = policy.terms()};
+      part.indicators = HasIndicators<Policy>;
+      part.basis = [policy](auto covariates, auto terms) { policy.basis(covariates, terms); };
+      for (const auto& term : part.terms) part.formula += (part.formula.empty() ? "" : " + ") + term;
+      if constexpr (HasFormula<Policy>) part.formula = policy.formula();
+      if constexpr (HasPeriod<Policy>) {
+        part.period = policy.period;
+        if (!(policy.period > 0 && policy.period < infinity)) {
+          throw InputError(part.formula, ": the period must be a positive number");
+        }
+      }
+      if (!part.terms.empty()) parts_.push_back(std::move(part));
+      arrange();
+    }
+  }
+  template <class... Policies>
+  void add(const Terms<Policies...>& sum) {
+    std::apply([this](const auto&... policy) { (add(policy), ...); }, sum.policies);
+  }
+  template <class Policy>
+  void add(const Memoryless<Policy>& mixture) {
+    memoryless_ = true;
+    add(mixture.policy);
+  }
+  void add(const Transition& other) {
+    memoryless_ = memoryless_ || other.memoryless_;
+    parts_.insert(parts_.end(), other.parts_.begin(), other.parts_.end());
+    arrange();
+  }
+
+  [[nodiscard]] bool memoryless() const { return memoryless_; }
+  /// The columns that basis() takes, each once.
+  [[nodiscard]] const Names& covariates() const { return covariates_; }
+  /// The intercept or the indicators that stand for it, then the other terms in the order given.
+  [[nodiscard]] const Names& terms() const { return terms_; }
+  /// How many leading terms sum to 1, and so carry what is the same for every row.
+  [[nodiscard]] Index intercepts() const { return intercepts_; }
+  /// The shortest cycle, if any policy is periodic.
+  [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
+
+  [[nodiscard]] std::string formula() const {
+    std::string text;
+    for (const Part& part : parts_) text += (text.empty() ? "" : " + ") + part.formula;
+    if (memoryless_) return text.empty() ? "mixture" : "mixture(" + text + ")";
+    return text.empty() ? "homogeneous" : text;
+  }
+
+  /// The terms for each column of `covariates`. `place(column)` names one that is refused.
+  [[nodiscard]] Matrix basis(const Matrix& covariates,
+                             const std::function<std::string(Index)>& place) const {
+    Matrix result = Matrix::Ones(std::ssize(terms_), covariates.cols());
+    for (const Part& part : parts_) {
+      std::vector<double> input(part.inputs.size());
+      std::vector<double> output(part.terms.size());
+      for (Index item = 0; item < covariates.cols(); ++item) {
+        for (std::size_t k = 0; k < input.size(); ++k) input[k] = covariates(part.inputs[k], item);
+        try {
+          part.basis(input, output);
+          if (!std::ranges::all_of(output, [](double term) { return std::isfinite(term); })) {
+            throw InputError("a term of ", part.formula, " is not finite there");
+          }
+        } catch (const InputError& refusal) {
+          throw InputError("covariate ", quoted_list(part.covariates), ", ", place(item),
+                           input.empty() ? "" : ", value " + to_text(input[0]), ": ", refusal.what());
+        }
+        std::copy(output.begin() + part.dropped, output.end(), &result(part.first_term, item));
+      }
+    }
+    return result;
+  }
+
+ private:
+  struct Part {
+    Names covariates;
+    Names terms;
+    std::string formula{};
+    bool indicators = false;
+    double period = infinity;
+    std::function<void(std::span<const double>, std::span<double>)> basis{};
+    std::vector<Index> inputs{};  // its covariates among all
+    Index first_term = 0;
+    Index dropped = 0;  // a later set of indicators loses its first, as the reference level
+  };
+
+  void arrange() {
+    const auto leader = std::ranges::find_if(parts_, &Part::indicators);
+    terms_ = leader == parts_.end() ? Names{"intercept"} : leader->terms;
+    intercepts_ = std::ssize(terms_);
+    covariates_.clear();
+    cycle_.reset();
+    for (auto part = parts_.begin(); part != parts_.end(); ++part) {
+      locate_covariates(*part);
+      if (part->period < (cycle_ ? cycle_->period : infinity) && !part->inputs.empty()) {
+        cycle_ = Cycle{part->inputs[0], part->period};
+      }
+      part->first_term = part == leader ? 0 : std::ssize(terms_);
+      part->dropped = part != leader && part->indicators ? 1 : 0;
+      if (part == leader) continue;
+      for (const auto& term : std::span{part->terms}.subspan(part->dropped)) {
+        terms_.push_back(std::ranges::count(terms_, term) > 0 ? part->formula + " " + term : term);
+      }
+    }
+  }
+
+  void locate_covariates(Part& part) {
+    part.inputs.clear();
+    for (const std::string& name : part.covariates) {
+      part.inputs.push_back(std::ranges::find(covariates_, name) - covariates_.begin());
+      if (part.inputs.back() == std::ssize(covariates_)) covariates_.push_back(name);
+    }
+  }
+
+  std::vector<Part> parts_;
+  bool memoryless_ = false;
+  Names covariates_;
+  Names terms_;
+  Index intercepts_ = 1;
+  std::optional<Cycle> cycle_;
+};
+
+}  // namespace pugmark
