@@ -64,9 +64,8 @@ struct Column {
       : Column(std::move(column), Numbers(numbers)) {}
   Column(std::string column, Labels labels) : name(std::move(column)), values(std::move(labels)) {}
   Column(std::string column, const std::vector<std::string>& text)
-      : Column(std::move(column), Labels::encode(std::ssize(text), [&](Index row) -> auto& {
-                 return text[row];
-               })) {}
+      : Column(std::move(column),
+               Labels::encode(std::ssize(text), [&](Index row) -> auto& { return text[row]; })) {}
 
   [[nodiscard]] Index rows() const {
     const auto* numbers = std::get_if<Numbers>(&values);

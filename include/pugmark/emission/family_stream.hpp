@@ -81,7 +81,8 @@ class FamilyStream final : public Stream {
 
   void maximise(double* parameters, const double* sums) const override {
     if constexpr (HasMaximiser<F>) {
-      if (sums[0] > 0) std::ranges::copy(family_.maximise(values(parameters), means(sums)), parameters);
+      if (sums[0] > 0)
+        std::ranges::copy(family_.maximise(values(parameters), means(sums)), parameters);
     }
   }
 
@@ -110,7 +111,8 @@ class FamilyStream final : public Stream {
   template <class Body>
   static void each_pack(const StreamBlock& block, int state, Body body) {
     Packs<coefficient_count> own;
-    std::copy_n(block.coefficients + Index{state} * coefficient_count, coefficient_count, own.begin());
+    std::copy_n(block.coefficients + Index{state} * coefficient_count, coefficient_count,
+                own.begin());
     const double* first = block.features->data() + block.rows.first;
     const Index stride = block.features->rows();
     const Index packs = block.lanes.packs(block.rows.size);
@@ -139,8 +141,8 @@ class FamilyStream final : public Stream {
     return result;
   }
   [[nodiscard]] InputError lacks(std::string_view ability) const {
-    return InputError("stream '", about.column, "': the ", about.family, " family has no `", ability,
-                      "`, which this needs");
+    return InputError("stream '", about.column, "': the ", about.family, " family has no `",
+                      ability, "`, which this needs");
   }
 
   F family_;

@@ -35,7 +35,8 @@ struct Poisson {
     return y < 0 ? 0 : boost::math::gamma_q(std::floor(y) + 1, p[0], MathPolicy{});
   }
   static double sample(Random& random, const Values<1>& p) {
-    return static_cast<double>(random.draw(boost::random::poisson_distribution<std::int64_t>{p[0]}));
+    return static_cast<double>(
+        random.draw(boost::random::poisson_distribution<std::int64_t>{p[0]}));
   }
   static double mean(const Values<1>& p) { return p[0]; }
   static double variance(const Values<1>& p) { return p[0]; }

@@ -86,7 +86,8 @@ class ZeroInflated {
   [[nodiscard]] All maximise(const All& p, const Means& means) const
     requires HasMaximiser<Inner>
   {
-    const auto positive = means.back() > 0 ? inner_.maximise(own(p), given_positive(means)) : own(p);
+    const auto positive =
+        means.back() > 0 ? inner_.maximise(own(p), given_positive(means)) : own(p);
     return detail::append(positive, std::clamp(1 - means.back(), 1e-15, 1 - 1e-15));
   }
 

@@ -28,7 +28,8 @@ class CollapseRule {
       Numbers values = distinct(tracks.table().numbers(stream->about.column), support);
       std::vector<Pack> ceilings(lanes.packs(std::ssize(values)), broadcast(1));
       for (std::size_t k = 0; k < values.size(); ++k) {
-        ceilings[k / pack_width][k % pack_width] = std::sqrt(12 / (2 * pi)) / gap(values, k, support);
+        ceilings[k / pack_width][k % pack_width] =
+            std::sqrt(12 / (2 * pi)) / gap(values, k, support);
       }
       for (Pack& ceiling : ceilings) ceiling = log(ceiling);
       Matrix features = stream->features(values);
@@ -78,22 +79,27 @@ class CollapseRule {
     return std::min(nearest, 1e300);  // a constant column has no gap at all
   }
 
-  [[nodiscard]] std::optional<double> value_too_dense(const Vector& point, std::size_t s, int state) const {
+  [[nodiscard]] std::optional<double> value_too_dense(const Vector& point, std::size_t s,
+                                                      int state) const {
     const Stream& stream = *problem_->model.streams()[s];
     const auto& [values, features, ceilings] = streams_[s];
     const Coordinates& coordinates = problem_->coordinates;
     const Range range = coordinates.range(coordinates.emission_block(static_cast<Index>(s), state));
-    const std::span<const double> reach{&problem_->domain().reach[range.first], static_cast<std::size_t>(range.size)};
-    if (std::ranges::count(reach, 0.0) == range.size) return std::nullopt;  // fixed: it cannot shrink
+    const std::span<const double> reach{&problem_->domain().reach[range.first],
+                                        static_cast<std::size_t>(range.size)};
+    if (std::ranges::count(reach, 0.0) == range.size)
+      return std::nullopt;  // fixed: it cannot shrink
     Vector parameters(range.size);
-    for (Index k = 0; k < range.size; ++k) parameters[k] = coordinates.emission(point, range.first + k);
+    for (Index k = 0; k < range.size; ++k)
+      parameters[k] = coordinates.emission(point, range.first + k);
     const std::vector<Pack> coefficients = stream.packed_coefficients(parameters.data());
     std::optional<double> found;
     PackTable densities{lanes, block_rows(lanes), 1};
     each_block({0, std::ssize(values)}, lanes, [&](Range block) {
       const Pack* ceiling = &ceilings[block.first / pack_width];
       for (Index k = 0; k < lanes.packs(block.size); ++k) *densities.pack(k) = -ceiling[k];
-      stream.add_log_densities({lanes, &features, block, 1, coefficients.data()}, densities.pack(0));
+      stream.add_log_densities({lanes, &features, block, 1, coefficients.data()},
+                               densities.pack(0));
       Index worst = 0;
       const Eigen::Map<const Vector> excess{densities.numbers(), block.size};
       if (excess.maxCoeff() > 0 && excess.maxCoeff(&worst) > 0) found = values[block.first + worst];

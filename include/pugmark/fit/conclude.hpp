@@ -26,8 +26,8 @@ inline std::optional<int> unvisited_state(const Expectations& expected) {
 
 /// Turns the point where an optimiser stopped into a result: orders the states, and looks for what
 /// would make its status untrue.
-inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass& pass, const Vector& point,
-                         int iterations, Status status) {
+inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass& pass,
+                         const Vector& point, int iterations, Status status) {
   Fitted<> fitted{{}, problem.model};
   fitted.model.parameters() = ordered(problem.model, problem.coordinates.parameters(point));
   Evaluation last{problem.domain()};
@@ -41,7 +41,8 @@ inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass&
   fitted.status = status;
   if (const auto collapse = rule.find(last.point)) {
     fitted.status = Status::collapsed;
-    fitted.message = concatenate("state ", collapse->state + 1, " collapsed onto the value ", collapse->value,
+    fitted.message = concatenate(
+        "state ", collapse->state + 1, " collapsed onto the value ", collapse->value,
         " of stream '", problem.model.streams()[collapse->stream]->about.column,
         "', where the likelihood has no bound; fit fewer states, or make that value missing");
   } else if (status == Status::failed || !std::isfinite(last.value)) {
@@ -51,7 +52,8 @@ inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass&
     fitted.status = Status::unvisited_state;
     fitted.message = concatenate("no row visits state ", *state + 1, "; fit fewer states");
   } else if (status == Status::iteration_limit) {
-    fitted.message = concatenate("still climbing after ", iterations, " iterations; allow more, or simplify the model");
+    fitted.message = concatenate("still climbing after ", iterations,
+                                 " iterations; allow more, or simplify the model");
   }
   return fitted;
 }

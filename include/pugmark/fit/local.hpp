@@ -31,7 +31,8 @@ struct LocalFit {
   LocalFit(const Model& model, const Tracks& tracks)
       : problem(model, tracks), rule(problem, tracks), pass(problem, Lanes::one_set()) {
     problem.require_observations();
-    start = problem.coordinates.point(model.has_values() ? model.parameters() : Starts{problem, tracks}.even());
+    start = problem.coordinates.point(model.has_values() ? model.parameters()
+                                                         : Starts{problem, tracks}.even());
   }
 
   [[nodiscard]] bool collapsed(int round, const Vector& point) const {
@@ -46,9 +47,11 @@ struct LocalFit {
     Vector last = start;
     int iteration = 0;
     Status status = Status::iteration_limit;
-    for (double before = -infinity; iteration < options.max_iterations; ++iteration, before = current.value) {
+    for (double before = -infinity; iteration < options.max_iterations;
+         ++iteration, before = current.value) {
       pass.run(current, &expected);
-      if (!std::isfinite(current.value)) return conclude(problem, rule, pass, last, iteration, Status::failed);
+      if (!std::isfinite(current.value))
+        return conclude(problem, rule, pass, last, iteration, Status::failed);
       if (options.on_iteration) options.on_iteration(current.value);
       if (current.value - before < options.tolerance) status = Status::converged;
       if (status == Status::converged || collapsed(iteration, current.point)) break;
@@ -60,13 +63,16 @@ struct LocalFit {
 
   Fitted<> directly(const LocalOptions& options) {
     Ascent ascent{problem.domain()};
-    ascent.start(start, {.tolerance = options.tolerance, .max_evaluations = options.max_iterations, .opening = 4});
+    ascent.start(
+        start,
+        {.tolerance = options.tolerance, .max_evaluations = options.max_iterations, .opening = 4});
     while (ascent.running() && !collapsed(ascent.evaluations(), ascent.best().point)) {
       pass.run(ascent.trial());
       ascent.advance();
       if (options.on_iteration) options.on_iteration(ascent.best().value);
     }
-    return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(), status_of(ascent.outcome()));
+    return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(),
+                    status_of(ascent.outcome()));
   }
 };
 
@@ -75,13 +81,26 @@ struct LocalFit {
 /// By expectation-maximisation, which never lowers the likelihood.
 template <AnyModel M>
 Fitted<M> fit_em(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
-  return detail::as_type_of(model, detail::LocalFit{model, tracks}.by_em(options));
+  if constexpr (std::same_as<M, Model>) {
+    return detail::LocalFit{model, tracks}.by_em(options);
+  } else {
+    return detail::as_type_of(model, fit_em<Model>(model, tracks, options));
+  }
 }
 
 /// By quasi-Newton steps on the exact gradient, which takes far fewer passes.
 template <AnyModel M>
 Fitted<M> fit_direct(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
-  return detail::as_type_of(model, detail::LocalFit{model, tracks}.directly(options));
+  if constexpr (std::same_as<M, Model>) {
+    return detail::LocalFit{model, tracks}.directly(options);
+  } else {
+    return detail::as_type_of(model, fit_direct<Model>(model, tracks, options));
+  }
 }
+
+#ifdef PUGMARK_COMPILED
+extern template Fitted<> fit_em(const Model&, const Tracks&, const LocalOptions&);
+extern template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
+#endif
 
 }  // namespace pugmark

@@ -18,7 +18,8 @@ class MStep {
         numeric_(problem.features.size()),
         values_(problem.model.parameters().emission.rows()) {
     for (std::size_t s = 0; s < numeric_.size(); ++s) {
-      if (!has_closed_form(problem.model, s)) numeric_[s].emplace(problem.model, s, problem.features[s]);
+      if (!has_closed_form(problem.model, s))
+        numeric_[s].emplace(problem.model, s, problem.features[s]);
     }
     if (!problem.design.saturated || problem.model.initial_kind() == Initial::Kind::stationary) {
       chain_.emplace(problem);
@@ -34,19 +35,22 @@ class MStep {
   void operator()(const Expectations& expected, Vector& point) {
     const Coordinates& coordinates = problem_->coordinates;
     for (std::size_t s = 0; s < numeric_.size(); ++s) {
-      for (int state = 0; state < problem_->model.states(); ++state) update_emission(expected, s, state, point);
+      for (int state = 0; state < problem_->model.states(); ++state)
+        update_emission(expected, s, state, point);
     }
     if (chain_) {
       chain_->maximise(expected, point);
     } else {
-      for (int group = 0; group < problem_->model.groups(); ++group) update_transitions(expected, group, point);
+      for (int group = 0; group < problem_->model.groups(); ++group)
+        update_transitions(expected, group, point);
     }
     update_logits(coordinates.initial_block(), point, [&](Index state) {
       double count = 0;
       for (const Matrix& counts : expected.first_states) count += counts(state, 0);
       return count;
     });
-    update_logits(coordinates.group_block(), point, [&](Index g) { return expected.groups.row(g).sum(); });
+    update_logits(coordinates.group_block(), point,
+                  [&](Index g) { return expected.groups.row(g).sum(); });
   }
 
  private:
@@ -56,13 +60,15 @@ class MStep {
   void update_emission(const Expectations& expected, std::size_t s, int state, Vector& point) {
     const Coordinates& coordinates = problem_->coordinates;
     const Range range = coordinates.range(coordinates.emission_block(static_cast<Index>(s), state));
-    for (Index k = 0; k < range.size; ++k) values_[k] = coordinates.emission(point, range.first + k);
+    for (Index k = 0; k < range.size; ++k)
+      values_[k] = coordinates.emission(point, range.first + k);
     if (auto& numeric = numeric_[s]) {
       numeric->maximise(&expected.weights(0, state), values_.data(), 1e-10);
     } else {
       problem_->model.streams()[s]->maximise(values_.data(), &expected.statistics[s](0, state));
     }
-    for (Index k = 0; k < range.size; ++k) coordinates.set_emission(point, range.first + k, values_[k]);
+    for (Index k = 0; k < range.size; ++k)
+      coordinates.set_emission(point, range.first + k, values_[k]);
   }
 
   /// In a saturated design each class has its own term, whose logits are log ratios of counts.
@@ -75,9 +81,13 @@ class MStep {
       design.terms.row(item).maxCoeff(&term);
       const auto counts = expected.transitions[group].col(item).reshaped(n, n);  // to by from
       for (Index from = 0; from < origins; ++from) {
-        const auto count = [&](Index to) { return origins == n ? counts(to, from) : counts.row(to).sum(); };
+        const auto count = [&](Index to) {
+          return origins == n ? counts(to, from) : counts.row(to).sum();
+        };
         const double stay = log_count(count(from));
-        Index k = problem_->coordinates.range(problem_->coordinates.transition_block(group, from)).first + term;
+        Index k =
+            problem_->coordinates.range(problem_->coordinates.transition_block(group, from)).first +
+            term;
         for (Index to = 0; to < n; ++to) {
           if (to == from) continue;
           if (problem_->domain().reach[k] > 0) point[k] = log_count(count(to)) - stay;

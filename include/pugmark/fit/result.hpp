@@ -19,11 +19,16 @@ enum class Status : std::uint8_t {
 
 inline std::string_view to_text(Status status) {
   switch (status) {
-    case Status::converged: return "converged";
-    case Status::iteration_limit: return "iteration limit";
-    case Status::collapsed: return "collapsed";
-    case Status::unvisited_state: return "unvisited state";
-    case Status::failed: break;
+    case Status::converged:
+      return "converged";
+    case Status::iteration_limit:
+      return "iteration limit";
+    case Status::collapsed:
+      return "collapsed";
+    case Status::unvisited_state:
+      return "unvisited state";
+    case Status::failed:
+      break;
   }
   return "failed";
 }

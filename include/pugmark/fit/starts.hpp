@@ -40,6 +40,19 @@ class Starts {
     return start;
   }
 
+  /// States from a random division of the rows, with random persistence.
+  [[nodiscard]] Parameters draw(Random& random) const {
+    const std::vector<int> labels =
+        random.uniform() < 0.5 ? random_cut(random) : random_clusters(random);
+    Parameters start = from_labels(labels, std::exp(random.uniform(-6, -2)));
+    const Matrix leaving = Matrix::NullaryExpr(states(), problem_->model.groups(),
+                                               [&] { return random.uniform(-3, 0.5); });
+    set_transitions(start, [&](Index group, Index from, Index) {
+      return leaving(from, group) - std::log(states() - 1) + 0.7 * random.normal();
+    });
+    return start;
+  }
+
  private:
   static constexpr Index sample_size = 1024;
   static constexpr Index scores_per_stream = 3;
@@ -53,7 +66,8 @@ class Starts {
     for (Index row = 0, seen = 0; row < problem_->rows(); ++row) {
       const auto observes = [&](const Matrix& features) { return !is_missing(features(row, 0)); };
       if (std::ranges::none_of(problem_->features, observes)) continue;
-      if (++seen * wanted > std::ssize(rows) * problem_->observed_rows) rows.push_back(static_cast<std::int32_t>(row));
+      if (++seen * wanted > std::ssize(rows) * problem_->observed_rows)
+        rows.push_back(static_cast<std::int32_t>(row));
     }
     return rows;
   }
@@ -76,8 +90,9 @@ class Starts {
     for (Index k = 0; const auto row : sample) {
       const double own = level(row);
       const double other = angle ? std::sin(all[row]) : 2 * std::abs(own) - 1;
-      scores_.row(k++).segment<scores_per_stream>(static_cast<Index>(s) * scores_per_stream)
-          << own, is_missing(all[row]) ? 0 : other, (level(row - 2) + level(row - 1) + own + level(row + 1) + level(row + 2)) / 3;
+      scores_.row(k++).segment<scores_per_stream>(static_cast<Index>(s) * scores_per_stream) << own,
+          is_missing(all[row]) ? 0 : other,
+          (level(row - 2) + level(row - 1) + own + level(row + 1) + level(row + 2)) / 3;
     }
   }
 
@@ -88,14 +103,54 @@ class Starts {
     auto own = pooled_.middleRows(model.offset(s), stream.size());
     Vector values = own.col(0);
     for (int k = 0; k < stream.size(); ++k) {
-      if (!model.is_fixed(model.offset(s) + k)) values[k] = from_link_scale(stream.about.parameters[k].link, 0);
+      if (!model.is_fixed(model.offset(s) + k))
+        values[k] = from_link_scale(stream.about.parameters[k].link, 0);
     }
     const Vector weights = Vector::Ones(problem_->rows());
     WeightedFit fit{model, s, problem_->features[s]};
-    for (int round = 0; round < 2; ++round) fit.maximise(weights.data(), values.data(), 1e-3);  // the first finds the scale
+    for (int round = 0; round < 2; ++round)
+      fit.maximise(weights.data(), values.data(), 1e-3);  // the first finds the scale
     for (int k = 0; k < stream.size(); ++k) {
       if (!model.is_fixed(model.offset(s) + k)) own.row(k).setConstant(values[k]);
     }
+  }
+
+  /// Random weights for the scores: mostly a stream's level, and more often the first stream's.
+  [[nodiscard]] Vector random_emphasis(Random& random) const {
+    Vector emphasis(scores_.cols());
+    for (Index k = 0; k < emphasis.size(); ++k) {
+      const double size = k == 0 ? 2 : k % scores_per_stream == 0 ? 1 : 0.5;
+      emphasis[k] = size * random.normal() * random.exponential();
+    }
+    return emphasis;
+  }
+
+  [[nodiscard]] std::vector<int> random_cut(Random& random) const {
+    const Vector shares = Vector::NullaryExpr(states(), [&] { return 0.1 + random.exponential(); });
+    return cut(scores_.lazyProduct(random_emphasis(random)), shares);
+  }
+
+  /// A few rounds of k-means from random rows.
+  [[nodiscard]] std::vector<int> random_clusters(Random& random) const {
+    const Matrix points = scores_ * random_emphasis(random).cwiseAbs().cwiseSqrt().asDiagonal();
+    Matrix centres(states(), points.cols());
+    for (auto centre : centres.rowwise()) centre = points.row(random.below(points.rows()));
+    std::vector<int> labels(points.rows());
+    Matrix distances(points.rows(), states());
+    for (int round = random.below(3); round >= 0; --round) {
+      distances.setZero();
+      for (Index state = 0; state < states(); ++state) {
+        for (Index k = 0; k < points.cols(); ++k)
+          distances.col(state).array() += (points.col(k).array() - centres(state, k)).square();
+      }
+      Vector sizes = Vector::Ones(states());
+      for (Index row = 0; row < points.rows(); ++row) {
+        distances.row(row).minCoeff(&labels[row]);
+        centres.row(labels[row]) +=
+            (points.row(row) - centres.row(labels[row])) / ++sizes[labels[row]];
+      }
+    }
+    return labels;
   }
 
   /// Labels the rows in order of `key`, in runs proportional to `shares`.

@@ -53,10 +53,13 @@ class WeightedFit {
     };
     Ascent ascent{domain_};
     const AscentOptions options{.tolerance = tolerance, .max_evaluations = 500};
-    unpack(ascent.maximise(point, options, [&](Evaluation& at) {
-                   unpack(at.point);
-                   evaluate(parameters, at);
-                 }).point);
+    unpack(ascent
+               .maximise(point, options,
+                         [&](Evaluation& at) {
+                           unpack(at.point);
+                           evaluate(parameters, at);
+                         })
+               .point);
   }
 
  private:

@@ -22,7 +22,8 @@ void each_block(Range rows, Lanes lanes, Visit visit) {
 template <class Visit>
 void each_block_backward(Range rows, Lanes lanes, Visit visit) {
   const Index size = block_rows(lanes);
-  for (Index first = rows.first + (rows.size - 1) / size * size; first >= rows.first; first -= size) {
+  for (Index first = rows.first + (rows.size - 1) / size * size; first >= rows.first;
+       first -= size) {
     visit(Range{first, std::min(size, rows.end() - first)});
   }
 }
@@ -32,11 +33,15 @@ void each_block_backward(Range rows, Lanes lanes, Visit visit) {
 class Chain {
  public:
   Chain(const Problem& problem, int group, Lanes lanes)
-      : transitions(problem, group, lanes,
-                    problem.design.per_row ? block_rows(lanes) : problem.design.classes),
+      : transitions(problem, group, lanes, capacity(problem, lanes)),
         initials(problem, group, lanes),
         design_(&problem.design),
         states_(problem.model.states()) {}
+
+  /// How many matrices are held at a time.
+  static Index capacity(const Problem& problem, Lanes lanes) {
+    return problem.design.per_row ? block_rows(lanes) : problem.design.classes;
+  }
 
   TransitionTable transitions;
   InitialTable initials;

@@ -76,9 +76,9 @@ class Densities {
 
   void add_score(int set, Evaluation& result) {
     each_state([&](Part& part, int state, Index block) {
-      part.stream->add_score(part.values.col(set * states() + state).data(), totals(part, set, state),
-                             &result.gradient[problem_->coordinates.range(block).first],
-                             result.information[block]);
+      part.stream->add_score(
+          part.values.col(set * states() + state).data(), totals(part, set, state),
+          &result.gradient[problem_->coordinates.range(block).first], result.information[block]);
     });
   }
 
@@ -108,7 +108,8 @@ class Densities {
   }
 
   [[nodiscard]] StreamBlock block(std::size_t stream, Range rows) const {
-    return {lanes_, &problem_->features[stream], rows, states(), streams_[stream].coefficients.data()};
+    return {lanes_, &problem_->features[stream], rows, states(),
+            streams_[stream].coefficients.data()};
   }
 
   /// The last pack of rows may reach into the next sequence.
@@ -120,7 +121,8 @@ class Densities {
 
   const double* totals(Part& part, int set, int state) const {
     const int count = part.stream->about.statistics;
-    for (int k = 0; k < count; ++k) part.scratch[k] = lanes_.total(part.sums[state * count + k], set);
+    for (int k = 0; k < count; ++k)
+      part.scratch[k] = lanes_.total(part.sums[state * count + k], set);
     return part.scratch.data();
   }
 

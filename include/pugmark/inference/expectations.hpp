@@ -16,7 +16,8 @@ struct Expectations {
 
   Expectations(const Problem& problem, bool with_weights)
       : weights(with_weights ? problem.rows() : 0, problem.model.states()),
-        transitions(problem.model.groups(), Matrix(weights.cols() * weights.cols(), problem.design.classes)),
+        transitions(problem.model.groups(),
+                    Matrix(weights.cols() * weights.cols(), problem.design.classes)),
         first_states(problem.model.groups(), Matrix(weights.cols(), problem.design.starts)),
         groups(problem.model.groups(), std::ssize(problem.sequences)) {
     for (const auto& stream : problem.model.streams()) {

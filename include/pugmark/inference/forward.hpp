@@ -23,13 +23,17 @@ class Forward {
         width_(Index{problem.model.states()} * lanes.sets()),
         table_(lanes, block_rows(lanes), problem.model.states()),
         log_weights_(lanes.sets(), Vector(problem.model.groups())),
-        outcomes_(lanes.sets(), {0, true, Vector(problem.model.groups()), Vector(problem.model.groups())}) {
+        outcomes_(lanes.sets(),
+                  {0, true, Vector(problem.model.groups()), Vector(problem.model.groups())}) {
     Index rows = block_rows(lanes);
-    if (memory == Memory::sequence) rows = std::ranges::max(problem.sequences, {}, &Range::size).size;
+    if (memory == Memory::sequence)
+      rows = std::ranges::max(problem.sequences, {}, &Range::size).size;
     const auto packs = [](Index numbers) { return std::vector<Pack>(numbers / pack_width + 1); };
     for (int group = 0; group < problem.model.groups(); ++group) {
       chains.emplace_back(problem, group, lanes);
-      groups_.push_back({packs((2 * rows + 1) * width_), packs((rows / rescale_interval + 1) * lanes.sets()), {}});
+      groups_.push_back({packs((2 * rows + 1) * width_),
+                         packs((rows / rescale_interval + 1) * lanes.sets()),
+                         {}});
     }
   }
 
@@ -103,7 +107,8 @@ class Forward {
 
   /// The forward vector of a row of the last sequence, up to a factor.
   [[nodiscard]] const double* vector(std::size_t group, Index row) const {
-    return reinterpret_cast<const double*>(groups_[group].history.data()) + 2 * kept(row + 1) * width_;
+    return reinterpret_cast<const double*>(groups_[group].history.data()) +
+           2 * kept(row + 1) * width_;
   }
 
   /// The probability of each state (down) and group (across) in such a row, given the rows so far.
@@ -121,7 +126,8 @@ class Forward {
     for (Index g = 0; g < result.cols(); ++g) {
       const double shift = log_scale(g) - top;
       if (scaled && shift < 0) result.col(g) *= std::exp(shift);
-      if (!scaled) for (double& entry : result.col(g)) entry = std::exp(entry + shift);
+      if (!scaled)
+        for (double& entry : result.col(g)) entry = std::exp(entry + shift);
     }
     result /= result.sum();
   }
@@ -133,16 +139,20 @@ class Forward {
     ForwardSums sums;
   };
 
-  static double* numbers(std::vector<Pack>& packs) { return reinterpret_cast<double*>(packs.data()); }
+  static double* numbers(std::vector<Pack>& packs) {
+    return reinterpret_cast<double*>(packs.data());
+  }
   [[nodiscard]] Index kept(Index row) const {
     return memory_ == Memory::sequence ? row - sequence_.first : 0;
   }
 
   void advance(std::size_t g, Range block) {
     const Steps steps = enter(g, block);
-    double* log_scales = numbers(groups_[g].log_scales) + kept(block.first) / rescale_interval * lanes_.sets();
+    double* log_scales =
+        numbers(groups_[g].log_scales) + kept(block.first) / rescale_interval * lanes_.sets();
     recursion().forward(steps, table_.numbers(), groups_[g].sums, log_scales);
-    if (memory_ == Memory::block) std::copy_n(steps.history + 2 * block.size * width_, width_, steps.history);
+    if (memory_ == Memory::block)
+      std::copy_n(steps.history + 2 * block.size * width_, width_, steps.history);
   }
 
   /// Groups are combined in log space, as a long track can favour one by any margin.
@@ -154,7 +164,8 @@ class Forward {
       outcome.exact = outcome.exact && (arithmetic_ != Arithmetic::scaled ||
                                         sums.lowest[set] >= lowest_safe_probability);
       outcome.log_totals[g] = log_of(sums.total[set], arithmetic_);
-      outcome.log_group_probabilities[g] = log_weights_[set][g] + sums.log_scale[set] + outcome.log_totals[g];
+      outcome.log_group_probabilities[g] =
+          log_weights_[set][g] + sums.log_scale[set] + outcome.log_totals[g];
     }
     outcome.log_likelihood = removed + log_normalise(outcome.log_group_probabilities);
   }

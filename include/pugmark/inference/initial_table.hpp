@@ -51,7 +51,8 @@ class InitialTable {
         if (stationary()) solve(set, start);
         for (Index j = 0; j < states_; ++j) {
           const double log_p = stationary() ? std::log(solver_.distribution()[j]) : given_(j, set);
-          distributions.at(start, j, set) = arithmetic == Arithmetic::scaled ? std::exp(log_p) : log_p;
+          distributions.at(start, j, set) =
+              arithmetic == Arithmetic::scaled ? std::exp(log_p) : log_p;
         }
       }
     }
@@ -86,7 +87,8 @@ class InitialTable {
 
   const Matrix& step(int set, Index item) {
     for (Index i = 0; i < states_; ++i) {
-      for (Index j = 0; j < states_; ++j) step_(i, j) = cycles_.matrices.at(item, i * states_ + j, set);
+      for (Index j = 0; j < states_; ++j)
+        step_(i, j) = cycles_.matrices.at(item, i * states_ + j, set);
     }
     return step_;
   }
@@ -105,7 +107,8 @@ class InitialTable {
     solve(set, start);
     along_.col(0) = solver_.distribution();
     for (Index k = 0; k < length_; ++k) {
-      along_.col(k + 1).noalias() = step(set, start * length_ + k).transpose().lazyProduct(along_.col(k));
+      along_.col(k + 1).noalias() =
+          step(set, start * length_ + k).transpose().lazyProduct(along_.col(k));
     }
     for (Index j = 0; j < states_; ++j) {
       vector_[j] = along_(j, 0) > 0 ? counts.at(start, j, set) / along_(j, 0) : 0;
@@ -116,7 +119,8 @@ class InitialTable {
       other_.noalias() = step(set, item).lazyProduct(vector_);
       for (Index i = 0; i < states_; ++i) {
         for (Index j = 0; j < states_; ++j) {
-          cycles_.counts.at(item, i * states_ + j, set) = along_(i, k) * step_(i, j) * (vector_[j] - other_[i]);
+          cycles_.counts.at(item, i * states_ + j, set) =
+              along_(i, k) * step_(i, j) * (vector_[j] - other_[i]);
         }
       }
       vector_.swap(other_);

@@ -13,7 +13,8 @@ class Likelihood {
   double operator()(const Vector& point) {
     forward_.load(0, point);
     double total = 0;
-    forward_.run_all(Arithmetic::scaled, [&](Range) { total += forward_.outcome(0).log_likelihood; });
+    forward_.run_all(Arithmetic::scaled,
+                     [&](Range) { total += forward_.outcome(0).log_likelihood; });
     return total;
   }
 

@@ -28,6 +28,9 @@ class Pass {
         forward_(problem, lanes, Forward::Memory::sequence),
         weights_(lanes, block_rows(lanes), states_),
         group_weights_(weights_),
+        transition_sums_(
+            problem.model.groups(),
+            PackTable(lanes, Chain::capacity(problem, lanes) * states_ * row_width(), 1)),
         backward_(problem.model.groups(), std::vector<Pack>(states_)),
         group_counts_(lanes.sets(), Vector(problem.model.groups())),
         scratch_(problem.model.groups()) {}
@@ -85,8 +88,8 @@ class Pass {
     });
     forward_.begin(arithmetic);
     forward_.densities.clear_sums();
-    for (Chain& chain : forward_.chains) {
-      chain.transitions.clear_counts(arithmetic);
+    for (std::size_t g = 0; Chain & chain : forward_.chains) {
+      clear_transition_sums(g++);
       chain.transitions.clear_score();
       chain.initials.counts.fill(problem_->design.starts, zero_in(arithmetic));
     }
@@ -117,8 +120,8 @@ class Pass {
       Chain& chain = forward_.chains[g];
       PackTable& own = g == 0 ? weights_ : group_weights_;
       const Steps steps = forward_.enter(g, block);
-      if (problem_->design.per_row) chain.transitions.clear_counts(arithmetic_);
-      forward_.recursion().backward(steps, {backward(g), own.numbers(), chain.transitions.counts.numbers(),
+      if (problem_->design.per_row) clear_transition_sums(g);
+      forward_.recursion().backward(steps, {backward(g), own.numbers(), transition_sums_[g].pack(0),
                                             chain.initials.counts.numbers()});
       if (problem_->design.per_row) reduce_transitions(g);
       if (arithmetic_ != Arithmetic::scaled) {
@@ -129,7 +132,8 @@ class Pass {
     forward_.densities.add_statistics(block, weights_);
     each_expectation([&](int set, Expectations& result) {
       for (Index j = 0; j < states_ && result.weights.rows() > 0; ++j) {
-        for (Index t = 0; t < block.size; ++t) result.weights(block.first + t, j) = weights_.at(t, j, set);
+        for (Index t = 0; t < block.size; ++t)
+          result.weights(block.first + t, j) = weights_.at(t, j, set);
       }
     });
   }
@@ -146,12 +150,38 @@ class Pass {
 
   static void copy(const PackTable& counts, Range items, int set, Matrix& result) {
     for (Index item = 0; item < items.size; ++item) {
-      for (Index k = 0; k < counts.entries(); ++k) result(k, items.first + item) = counts.at(item, k, set);
+      for (Index k = 0; k < counts.entries(); ++k)
+        result(k, items.first + item) = counts.at(item, k, set);
+    }
+  }
+
+  /// The numbers that one row of a matrix of counts takes up, per parameter set.
+  [[nodiscard]] Index row_width() const { return lanes_.packs(states_) * pack_width / sets(); }
+
+  void clear_transition_sums(std::size_t group) {
+    const Index items = forward_.chains[group].transitions.items().size;
+    transition_sums_[group].fill(items * states_ * row_width(), zero_in(arithmetic_));
+  }
+
+  void collect_transition_sums(const PackTable& sums, TransitionTable& table) const {
+    const Index items = table.items().size;
+    if (lanes_.many()) {
+      std::copy_n(sums.pack(0), items * states_ * states_, table.counts.pack(0));
+      return;
+    }
+    table.clear_counts(arithmetic_);
+    const double* row = sums.numbers();
+    for (Index item = 0; item < items; ++item) {
+      double* count = &table.counts.at(item, 0, 0);
+      for (Index i = 0; i < states_; ++i, row += row_width()) {
+        for (Index j = 0; j < states_; ++j, count += pack_width) *count = row[j];
+      }
     }
   }
 
   void reduce_transitions(std::size_t group) {
     TransitionTable& table = forward_.chains[group].transitions;
+    collect_transition_sums(transition_sums_[group], table);
     complete(table.counts, table.matrices, table.items().size);
     table.accumulate(true);
     each_expectation([&](int set, Expectations& result) {
@@ -180,8 +210,9 @@ class Pass {
                       group_counts_[set]);
     });
     each_expectation([&](int set, Expectations& result) {
-      for (std::size_t s = 0; Matrix& sums : result.statistics) {
-        for (int j = 0; j < states_; ++j) std::copy_n(forward_.densities.sums(s, set, j), sums.rows(), &sums(0, j));
+      for (std::size_t s = 0; Matrix & sums : result.statistics) {
+        for (int j = 0; j < states_; ++j)
+          std::copy_n(forward_.densities.sums(s, set, j), sums.rows(), &sums(0, j));
         ++s;
       }
     });
@@ -196,6 +227,7 @@ class Pass {
   Forward forward_;
   PackTable weights_;
   PackTable group_weights_;
+  std::vector<PackTable> transition_sums_;  // as the backward recursion adds them up
   std::vector<std::vector<Pack>> backward_;
   std::vector<Vector> group_counts_;
   Vector scratch_;

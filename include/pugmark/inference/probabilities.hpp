@@ -10,8 +10,9 @@ namespace pugmark {
 
 inline void require_possible(double log_likelihood) {
   if (std::isfinite(log_likelihood)) return;
-  throw InputError("the data has probability 0 under this model, so it has no states to infer; "
-                   "look for a zero mass, transition or initial probability that rules it out");
+  throw InputError(
+      "the data has probability 0 under this model, so it has no states to infer; "
+      "look for a zero mass, transition or initial probability that rules it out");
 }
 
 /// From track order to the table's.
@@ -24,7 +25,8 @@ inline Matrix in_table_order(const Matrix& by_track, const Tracks& tracks) {
 }
 
 /// The E-step at one point.
-inline Expectations expectations(const Problem& problem, const Vector& point, bool with_weights = true) {
+inline Expectations expectations(const Problem& problem, const Vector& point,
+                                 bool with_weights = true) {
   Expectations result{problem, with_weights};
   Evaluation evaluation{problem.domain()};
   evaluation.point = point;
@@ -60,7 +62,8 @@ inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
 inline std::vector<int> local_decoding(const Model& model, const Tracks& tracks) {
   const Matrix probabilities = smoothed_probabilities(model, tracks);
   std::vector<int> path(probabilities.rows());
-  for (Index row = 0; row < probabilities.rows(); ++row) probabilities.row(row).maxCoeff(&path[row]);
+  for (Index row = 0; row < probabilities.rows(); ++row)
+    probabilities.row(row).maxCoeff(&path[row]);
   return path;
 }
 

@@ -39,8 +39,10 @@ class Problem {
         coordinates(model, design.whitening) {
     std::vector<char> observed(tracks.rows());
     for (const auto& stream : model.streams()) {
-      const Numbers values = observations ? read_stream(*stream, tracks) : Numbers(tracks.rows(), missing);
-      for (Index t = 0; t < tracks.rows(); ++t) observed[t] |= static_cast<char>(!is_missing(values[t]));
+      const Numbers values =
+          observations ? read_stream(*stream, tracks) : Numbers(tracks.rows(), missing);
+      for (Index t = 0; t < tracks.rows(); ++t)
+        observed[t] |= static_cast<char>(!is_missing(values[t]));
       features.push_back(stream->features(values));
     }
     observed_rows = std::ranges::count(observed, 1);
@@ -63,8 +65,8 @@ class Problem {
   void require_observations() const {
     for (std::size_t s = 0; s < features.size(); ++s) {
       if (!features[s].col(0).array().isNaN().all()) continue;
-      throw InputError("stream '", model.streams()[s]->about.column, "' has no data: all its ", rows(),
-                       " rows are missing; check the column, or leave it out");
+      throw InputError("stream '", model.streams()[s]->about.column, "' has no data: all its ",
+                       rows(), " rows are missing; check the column, or leave it out");
     }
   }
 
@@ -86,8 +88,9 @@ class Problem {
     constexpr Index enough_rows = 1024;  // fills the blocks, and still fits the cache
     int individual = -1;
     for (const auto& track : tracks.tracks()) {
-      const bool joins = model.groups() > 1 ? track.individual == individual
-                                            : individual >= 0 && sequences.back().size < enough_rows;
+      const bool joins = model.groups() > 1
+                             ? track.individual == individual
+                             : individual >= 0 && sequences.back().size < enough_rows;
       if (!joins) sequences.push_back({track.span.first, 0});
       sequences.back().size += track.span.size;
       individual = track.individual;

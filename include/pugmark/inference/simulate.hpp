@@ -21,7 +21,8 @@ inline void draw_observations(const Model& model, const std::vector<int>& path, 
                               Tracks& tracks) {
   for (std::size_t s = 0; const auto& stream : model.streams()) {
     Numbers values(path.size());
-    for (const auto row : tracks.order()) values[row] = stream->sample(random, model.values(s, path[row]));
+    for (const auto row : tracks.order())
+      values[row] = stream->sample(random, model.values(s, path[row]));
     tracks.set({stream->about.column, std::move(values)});
     ++s;
   }
@@ -36,14 +37,18 @@ inline Simulation simulate(const Model& model, const Tracks& layout, std::uint64
     chains.back().begin(Arithmetic::scaled);
   }
   Random random{seed};
-  Simulation result{layout, std::vector<int>(layout.rows()), std::vector<int>(layout.individuals().size())};
+  Simulation result{layout, std::vector<int>(layout.rows()),
+                    std::vector<int>(layout.individuals().size())};
   Vector next(model.states());
   for (int s = 0, state = 0; const Range sequence : problem.sequences) {
-    const int group = model.groups() == 1 ? 0 : result.groups[s++] = random.choose(model.parameters().group_weights);
+    const int group = model.groups() == 1
+                          ? 0
+                          : result.groups[s++] = random.choose(model.parameters().group_weights);
     each_block(sequence, Lanes::one_set(), [&](Range block) {
       chains[group].enter(block);
       for (Index row = block.first; row < block.end(); ++row) {
-        for (Index to = 0; to < next.size(); ++to) next[to] = chains[group].probability(row, state, to);
+        for (Index to = 0; to < next.size(); ++to)
+          next[to] = chains[group].probability(row, state, to);
         result.states[layout.order()[row]] = state = random.choose(next);
       }
     });

@@ -34,7 +34,8 @@ class TransitionTable {
 
   void load(int set, const Vector& point) {
     const Index first = problem_->coordinates.range(block(0)).first;
-    for (Index k = 0; k < std::ssize(logits_); ++k) lanes_.assign(logits_[k], set, point[first + k]);
+    for (Index k = 0; k < std::ssize(logits_); ++k)
+      lanes_.assign(logits_[k], set, point[first + k]);
   }
 
   /// Computes the matrices of these rows of the design.
@@ -43,8 +44,10 @@ class TransitionTable {
     for (Index pack = 0; pack < lanes_.packs(items.size); ++pack) {
       read_terms(pack);
       Pack* const matrix = matrices.pack(pack);
-      for (Index from = 0; from < origins_; ++from) softmax_row(from, arithmetic, matrix + from * states_);
-      for (Index k = origins_ * states_; k < states_ * states_; ++k) matrix[k] = matrix[k - states_];
+      for (Index from = 0; from < origins_; ++from)
+        softmax_row(from, arithmetic, matrix + from * states_);
+      for (Index k = origins_ * states_; k < states_ * states_; ++k)
+        matrix[k] = matrix[k - states_];
     }
   }
 
@@ -63,7 +66,8 @@ class TransitionTable {
       for (Index from = 0; from < origins_; ++from) {
         const Pack* count = counts.pack(pack) + from * states_;
         std::copy_n(count, states_, row_.begin());
-        for (Index k = origins_ * states_; k < states_ * states_; ++k) row_[k % states_] += count[k];
+        for (Index k = origins_ * states_; k < states_ * states_; ++k)
+          row_[k % states_] += count[k];
         Pack total{};
         for (const Pack part : row_) total += part;
         const Pack* probability = matrices.pack(pack) + from * states_;
@@ -111,7 +115,8 @@ class TransitionTable {
       top = larger(top, predictor);
     }
     Pack total{};
-    for (Index to = 0; to < states_; ++to) total += row_[to] = exp_without_overflow(result[to] - top);
+    for (Index to = 0; to < states_; ++to)
+      total += row_[to] = exp_without_overflow(result[to] - top);
     if (arithmetic == Arithmetic::scaled) {
       const Pack inverse = 1 / total;
       for (Index to = 0; to < states_; ++to) result[to] = row_[to] * inverse;

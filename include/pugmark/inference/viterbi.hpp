@@ -40,8 +40,9 @@ class Viterbi {
           state = static_cast<int>(std::max_element(before, before + n) - before);
           continue;
         }
-        const double* into = steps.matrices + Index{state} * pack_width +
-                             PackTable::row_offset(false, steps.moves[t] - steps.first_matrix, Index{n} * n);
+        const double* into =
+            steps.matrices + Index{state} * pack_width +
+            PackTable::row_offset(false, steps.moves[t] - steps.first_matrix, Index{n} * n);
         double best = -infinity;
         for (int i = 0; i < n; ++i) {
           const double score = before[i] + into[Index{i} * n * pack_width];

@@ -14,7 +14,9 @@
 namespace pugmark::io {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+inline char lower_case(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
 
 inline bool same_letters(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower_case, lower_case);
@@ -36,7 +38,8 @@ inline std::string_view trimmed(std::string_view text) {
 inline bool spells_missing(std::string_view cell) {
   if (cell.empty()) return true;
   if (is_digit(cell.back())) return false;
-  constexpr std::array spellings{"na", "n/a", "nan", "null", "none", "#n/a", "<na>", "n.a.", "-", ".", "?", "\\n"};
+  constexpr std::array spellings{"na",   "n/a",  "nan", "null", "none", "#n/a",
+                                 "<na>", "n.a.", "-",   ".",    "?",    "\\n"};
   return std::ranges::any_of(spellings, [&](const char* word) { return same_letters(cell, word); });
 }
 
@@ -51,7 +54,8 @@ inline std::optional<double> plain_number(std::string_view cell) {
 
 /// A number with this decimal mark. The other mark, or a space, may separate thousands.
 inline std::optional<double> number(std::string_view cell, char mark) {
-  if (const auto plain = plain_number(cell); plain && (mark == '.' || cell.find('.') == cell.npos)) return plain;
+  if (const auto plain = plain_number(cell); plain && (mark == '.' || cell.find('.') == cell.npos))
+    return plain;
   std::string plain;
   for (const std::string_view sign : {"-", "+", "\u2212"}) {
     if (plain.empty() && cell.starts_with(sign)) {
@@ -60,7 +64,8 @@ inline std::optional<double> number(std::string_view cell, char mark) {
     }
   }
   const auto digits = [&] {
-    const auto count = static_cast<std::size_t>(std::ranges::find_if_not(cell, is_digit) - cell.begin());
+    const auto count =
+        static_cast<std::size_t>(std::ranges::find_if_not(cell, is_digit) - cell.begin());
     plain += cell.substr(0, count);
     cell.remove_prefix(count);
     return count;
@@ -92,7 +97,8 @@ inline std::optional<double> clock_time(std::string_view cell) {
   for (bool more = true; more; ++count) {
     const std::string_view part = cell.substr(0, cell.find(':'));
     more = part.size() < cell.size();
-    const bool valid = count < 3 && !part.empty() && is_digit(part[0]) && (count == 2 || std::ranges::all_of(part, is_digit));
+    const bool valid = count < 3 && !part.empty() && is_digit(part[0]) &&
+                       (count == 2 || std::ranges::all_of(part, is_digit));
     const auto value = valid ? number(part, part.find(',') == part.npos ? '.' : ',') : std::nullopt;
     if (!value || *value >= (count == 2 ? 61 : 60)) return std::nullopt;
     parts[count] = *value;

@@ -30,7 +30,9 @@ inline bool shows_mark(const Sheet& sheet, char mark) {
   for (Index row = 0; row < std::min<Index>(sheet.rows(), 1000); ++row) {
     for (Index column = 0; column < std::ssize(sheet.names()); ++column) {
       const std::string_view cell = sheet.cell(row, column);
-      if (cell.find(mark) != cell.npos && number(cell, mark) && !number(cell, mark == '.' ? ',' : '.')) return true;
+      if (cell.find(mark) != cell.npos && number(cell, mark) &&
+          !number(cell, mark == '.' ? ',' : '.'))
+        return true;
     }
   }
   return false;
@@ -42,7 +44,8 @@ inline bool shows_mark(const Sheet& sheet, char mark) {
 /// Where cells such as 1,234 read both ways, the rest of the sheet decides.
 inline Numbers numbers(const Sheet& sheet, Index column) {
   const auto with_mark = [&](char mark) {
-    return detail::read_while_possible(sheet, column, [=](auto cell) { return number(cell, mark); });
+    return detail::read_while_possible(sheet, column,
+                                       [=](auto cell) { return number(cell, mark); });
   };
   const auto complete = [&](const Numbers& values) { return std::ssize(values) == sheet.rows(); };
   Numbers point = with_mark('.');
@@ -54,14 +57,18 @@ inline Numbers numbers(const Sheet& sheet, Index column) {
     const bool points = detail::shows_mark(sheet, '.');
     if (points != detail::shows_mark(sheet, ',')) return points ? point : comma;
     if (sheet.cell(row, column).find(',') == std::string_view::npos) return point;
-    throw sheet.error_at(row, column, "could hold a decimal comma or separate thousands; save the file with decimal points and no thousands separator");
+    throw sheet.error_at(row, column,
+                         "could hold a decimal comma or separate thousands; save the file with "
+                         "decimal points and no thousands separator");
   }
   if (complete(point)) return point;
   if (complete(comma)) return comma;
   Numbers hours = detail::read_while_possible(sheet, column, clock_time);
   if (complete(hours)) return hours;
   const auto row = static_cast<Index>(std::max({point.size(), comma.size(), hours.size()}));
-  throw sheet.error_at(row, column, "is not a number written like those above it; correct it, or leave it empty if it is missing");
+  throw sheet.error_at(row, column,
+                       "is not a number written like those above it; correct it, or leave it empty "
+                       "if it is missing");
 }
 
 }  // namespace pugmark::io

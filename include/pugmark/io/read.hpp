@@ -22,7 +22,8 @@ inline Sheet read_sheet(const std::filesystem::path& path) {
 }
 
 /// The named columns as numbers, divided into tracks by the keys. Each has the name as asked for.
-inline Tracks to_tracks(const Sheet& sheet, const std::vector<std::string>& columns, const TrackKeys& keys = {}) {
+inline Tracks to_tracks(const Sheet& sheet, const std::vector<std::string>& columns,
+                        const TrackKeys& keys = {}) {
   Table table = sheet.empty_table();
   for (const std::string& key : {keys.id, keys.track}) {
     if (!key.empty()) table.set({key, sheet.labels(sheet.index(key))});
@@ -31,8 +32,8 @@ inline Tracks to_tracks(const Sheet& sheet, const std::vector<std::string>& colu
   return Tracks{std::move(table), keys};
 }
 
-inline Tracks read_tracks(const std::filesystem::path& path, const std::vector<std::string>& columns,
-                          const TrackKeys& keys = {}) {
+inline Tracks read_tracks(const std::filesystem::path& path,
+                          const std::vector<std::string>& columns, const TrackKeys& keys = {}) {
   return to_tracks(read_sheet(path), columns, keys);
 }
 

@@ -25,8 +25,11 @@ class Records {
     const auto on_cell = [](void* data, std::size_t size, void* self) {
       static_cast<Records*>(self)->add_cell({static_cast<const char*>(data), size});
     };
-    const auto on_record = [](int end, void* self) { static_cast<Records*>(self)->end_record(end); };
-    if (csv_parse(parser.get(), text.data(), text.size(), on_cell, on_record, this) != text.size()) {
+    const auto on_record = [](int end, void* self) {
+      static_cast<Records*>(self)->end_record(end);
+    };
+    if (csv_parse(parser.get(), text.data(), text.size(), on_cell, on_record, this) !=
+        text.size()) {
       throw InputError("line ", line_, ": ", csv_strerror(csv_error(parser.get())));
     }
     // Strictness at the end alone finds a quote that is never closed, and would swallow the rest.

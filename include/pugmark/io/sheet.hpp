@@ -17,27 +17,34 @@ class Sheet {
   Sheet(std::string_view text, std::string source)
       : source_(std::move(source)), records_(split(text)) {
     if (records_.unclosed_quote() > 0) {
-      throw InputError(source_, ", line ", records_.unclosed_quote(), ": a quote is never closed; close or remove it");
+      throw InputError(source_, ", line ", records_.unclosed_quote(),
+                       ": a quote is never closed; close or remove it");
     }
     if (records_.size() == 0) throw InputError(source_, " has no data: it is empty");
     const Index header = find_header();
-    for (Index k = 0; k < records_.width(header); ++k) names_.emplace_back(records_.cell(header, k));
+    for (Index k = 0; k < records_.width(header); ++k)
+      names_.emplace_back(records_.cell(header, k));
     for (Index record = header + 1; record < records_.size(); ++record) {
       if (is_data(record)) rows_.push_back(static_cast<std::int32_t>(record));
     }
-    if (rows_.empty()) throw InputError(source_, " has no data: there are no rows below its header");
+    if (rows_.empty())
+      throw InputError(source_, " has no data: there are no rows below its header");
   }
 
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] Index rows() const { return std::ssize(rows_); }
-  [[nodiscard]] std::string_view cell(Index row, Index column) const { return records_.cell(rows_[row], column); }
+  [[nodiscard]] std::string_view cell(Index row, Index column) const {
+    return records_.cell(rows_[row], column);
+  }
   [[nodiscard]] std::int32_t line(Index row) const { return records_.line(rows_[row]); }
 
   /// The column of exactly that name, or else the one that differs in letter case only.
   [[nodiscard]] std::optional<Index> find(std::string_view name) const {
     const bool exact = std::ranges::count(names_, name) > 0;
-    const auto matches = [&](const std::string& own) { return exact ? own == name : same_letters(own, name); };
+    const auto matches = [&](const std::string& own) {
+      return exact ? own == name : same_letters(own, name);
+    };
     if (std::ranges::count_if(names_, matches) > 1) {
       throw InputError(source_, " has more than one column '", name, "'; rename all but one");
     }
@@ -108,7 +115,8 @@ class Sheet {
     for (Index k = std::ssize(names_); k < records_.width(record); ++k) {
       if (records_.cell(record, k).empty()) continue;
       throw InputError(source_, ", line ", records_.line(record), " has ", records_.width(record),
-                       " cells and the header ", names_.size(), "; put quotes round a cell that holds the separator");
+                       " cells and the header ", names_.size(),
+                       "; put quotes round a cell that holds the separator");
     }
     for (Index k = 0; k < std::ssize(names_); ++k) {
       if (records_.cell(record, k) != names_[k]) return true;

@@ -89,8 +89,9 @@ class Model {
     for (Index k = 0; const double value : coefficients) {
       const bool forbids = value == -infinity && k < transition_.intercepts();
       if (from == to ? value != 0 : !std::isfinite(value) && !forbids) {
-        throw InputError(what, ": the logit of '", transition_.terms()[k], "' is ", value,
-                         from == to ? ", but the diagonal is the reference, 0" : " and must be finite");
+        throw InputError(
+            what, ": the logit of '", transition_.terms()[k], "' is ", value,
+            from == to ? ", but the diagonal is the reference, 0" : " and must be finite");
       }
       parameters_.logits[group](k++, column) = std::max(value, impossible_logit);
     }
@@ -106,7 +107,8 @@ class Model {
   void set_transition_matrix(const std::vector<std::vector<double>>& rows, int group = 0) {
     expect_size("the transition matrix", rows, parameters_.origins());
     for (int from = 0; from < std::ssize(rows); ++from) {
-      expect_distribution(concatenate("row ", from + 1, " of the transition matrix"), rows[from], states());
+      expect_distribution(concatenate("row ", from + 1, " of the transition matrix"), rows[from],
+                          states());
       const double stay = std::max(rows[from][from], std::numeric_limits<double>::min());
       for (int to = 0; to < states(); ++to) {
         std::vector<double> coefficients(transition_.terms().size());
@@ -183,20 +185,23 @@ class Model {
     }
   }
 
-  [[nodiscard]] std::pair<Index, Link> locate(std::string_view column, std::string_view name) const {
+  [[nodiscard]] std::pair<Index, Link> locate(std::string_view column,
+                                              std::string_view name) const {
     const std::size_t stream = stream_index(column);
     Names names;
     for (const Parameter& parameter : streams_[stream]->about.parameters) {
       if (parameter.name == name) return {offsets_[stream] + std::ssize(names), parameter.link};
       names.emplace_back(parameter.name);
     }
-    throw InputError("stream '", column, "' has no parameter '", name, "'; it has ", quoted_list(names));
+    throw InputError("stream '", column, "' has no parameter '", name, "'; it has ",
+                     quoted_list(names));
   }
 
   [[nodiscard]] Index logit_column(int from, int to, int group) const {
     const auto expect = [](std::string_view what, int index, Index count) {
       if (index >= 0 && index < count) return;
-      throw InputError("the index `", what, "` is ", index, "; in this model it runs from 0 to ", count - 1);
+      throw InputError("the index `", what, "` is ", index, "; in this model it runs from 0 to ",
+                       count - 1);
     };
     expect("from", from, parameters_.origins());
     expect("to", to, states());
@@ -210,7 +215,8 @@ class Model {
     throw InputError(what, ": ", values.size(), " values were given where ", size, " are needed");
   }
 
-  static void expect_distribution(const std::string& what, const std::vector<double>& values, Index size) {
+  static void expect_distribution(const std::string& what, const std::vector<double>& values,
+                                  Index size) {
     expect_size(what, values, size);
     const Vector given = to_vector(values);
     if (given.minCoeff() >= 0 && std::abs(given.sum() - 1) < 1e-6) return;

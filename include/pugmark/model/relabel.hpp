@@ -24,7 +24,8 @@ inline std::vector<int> state_order(const Model& model, const Parameters& parame
 /// Parameters::with_states for a model's transition policy.
 inline Parameters with_states(const Model& model, const Parameters& parameters,
                               const std::vector<int>& source) {
-  return parameters.with_states(source, model.transition().intercepts(), model.transition().memoryless());
+  return parameters.with_states(source, model.transition().intercepts(),
+                                model.transition().memoryless());
 }
 
 /// The same model with its states in order.

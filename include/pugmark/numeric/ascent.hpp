@@ -41,7 +41,6 @@ class Ascent {
     best_.value = -infinity;
     outcome_ = Outcome::running;
     evaluations_ = iterations_ = pairs_ = calm_ = 0;
-    stretch_ = 1;
   }
 
   Evaluation& trial() { return trial_; }
@@ -88,28 +87,29 @@ class Ascent {
 
   void accept() {
     const double gain = trial_.value - best_.value;
-    const double end_slope = trial_.gradient.dot(direction_);
-    if (++iterations_ > options_.opening) {
-      if (end_slope < (1 - 1e-6) * slope_) remember(length_ * (slope_ - end_slope));
-      stretch_ = end_slope > 0.9 * slope_ ? 2 * std::max(length_, 1.0) : 1;
-    }
+    if (++iterations_ > options_.opening) remember();
     std::swap(best_, trial_);
     choose_direction();
     calm_ = gain < tolerance() && slope_ < tolerance() ? calm_ + 1 : 0;
     if (calm_ >= 2) outcome_ = Outcome::converged;
   }
 
-  void remember(double curvature) {
+  /// Where the function bends less than expected, or the wrong way, Powell's damping keeps the
+  /// update positive definite and lengthens the next step.
+  void remember() {
+    const double expected = length_ * slope_;
+    const double found = slope_ - trial_.gradient.dot(direction_);
+    const double share = found < 0.2 * expected ? 0.8 * expected / (expected - found) : 1;
     const int slot = pairs_++ % memory;
     moves_.col(slot) = length_ * direction_;
-    bends_.col(slot) = best_.gradient - trial_.gradient;
-    curvatures_[slot] = curvature;
+    bends_.col(slot) =
+        share * (best_.gradient - trial_.gradient) + (1 - share) * length_ * best_.gradient;
+    curvatures_[slot] = length_ * (share * found + (1 - share) * expected);
   }
 
   void back_off(bool finite) {
     const double shortfall = best_.value + length_ * slope_ - trial_.value;
     length_ *= finite ? std::clamp(length_ * slope_ / (2 * shortfall), 0.1, 0.5) : 0.1;
-    stretch_ = 1;
     if (length_ * slope_ > tolerance() / 100) return;
     // No gain that rounding lets us see is left along this direction.
     if (pairs_ == 0) outcome_ = finite ? Outcome::converged : Outcome::failed;
@@ -117,12 +117,26 @@ class Ascent {
     if (running()) choose_direction();
   }
 
+  void refresh(int oldest) {
+    // The damping lasts while large steps are remembered. Without it, their traces would be blown
+    // up in a coordinate whose information has since vanished, as it does at a boundary.
+    double damping = 0;
+    for (int pair = oldest; pair < pairs_; ++pair)
+      damping = std::max(damping, curvatures_[pair % memory]);
+    preconditioner_.update(best_, std::min(damping, 1.0));
+    scale_ = 1;
+    if (pairs_ == 0) return;
+    // Complete-data information overstates the curvature, by the share that the last step shows.
+    const int last = (pairs_ - 1) % memory;
+    direction_ = bends_.col(last);
+    preconditioner_.apply(direction_);
+    scale_ = std::clamp(curvatures_[last] / direction_.dot(bends_.col(last)), 1.0, 10.0);
+  }
+
   /// The two-loop recursion (Nocedal and Wright 2006, algorithm 7.4).
   void choose_direction() {
-    if (pairs_ < refresh_interval || iterations_ % refresh_interval == 0) {
-      preconditioner_.update(best_);
-    }
     const int oldest = std::max(0, pairs_ - memory);
+    if (pairs_ < refresh_interval || iterations_ % refresh_interval == 0) refresh(oldest);
     std::array<double, memory> shares{};
     direction_ = best_.gradient;
     for (int pair = pairs_ - 1; pair >= oldest; --pair) {
@@ -131,13 +145,14 @@ class Ascent {
       direction_ -= shares[slot] * bends_.col(slot);
     }
     preconditioner_.apply(direction_);
+    direction_ *= scale_;
     for (int pair = oldest; pair < pairs_; ++pair) {
       const int slot = pair % memory;
       const double back = bends_.col(slot).dot(direction_) / curvatures_[slot];
       direction_ += (shares[slot] - back) * moves_.col(slot);
     }
     slope_ = best_.gradient.dot(direction_);
-    length_ = stretch_;
+    length_ = 1;
     for (Index k = 0; k < domain_->size(); ++k) {
       const double limit = longest_step * domain_->reach[k];
       if (length_ * std::abs(direction_[k]) > limit) length_ = limit / std::abs(direction_[k]);
@@ -165,7 +180,7 @@ class Ascent {
   Vector direction_;
   double slope_ = 0;
   double length_ = 1;
-  double stretch_ = 1;
+  double scale_ = 1;
   Outcome outcome_ = Outcome::failed;
   int evaluations_ = 0;
   int iterations_ = 0;

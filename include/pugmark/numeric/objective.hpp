@@ -6,7 +6,6 @@
 #include <vector>
 
 namespace pugmark {
-
 /// The coordinates that a function is maximised over.
 struct Domain {
   /// The coordinates in order, split into the blocks of a block-diagonal information matrix.

@@ -69,12 +69,16 @@ inline constexpr int mantissa_bits = 52;
 inline constexpr double ln2_high = 0x1.62e42p-1;
 inline constexpr double ln2_low = 0x1.fdf473de6af28p-22;
 
+/// The even and the odd terms run as two chains, which a processor overlaps.
 template <std::size_t Size>
 [[gnu::always_inline]] inline Pack polynomial(Pack x, const std::array<double, Size>& terms) {
-  Pack value = broadcast(terms[Size - 1]);
+  const Pack x2 = x * x;
+  std::array chains{broadcast(terms[Size - 1 - (Size - 1) % 2]),
+                    broadcast(terms[Size - 1 - Size % 2])};
 #pragma GCC unroll 16
-  for (std::size_t i = 2; i <= Size; ++i) value = value * x + terms[Size - i];
-  return value;
+  for (std::size_t i = Size - 2; i > 0; --i)
+    chains[(i - 1) % 2] = chains[(i - 1) % 2] * x2 + terms[i - 1];
+  return chains[0] + x * chains[1];
 }
 
 }  // namespace detail
@@ -124,7 +128,7 @@ inline Pack log(Pack x) {
     return terms;
   }();
   const auto tiny = x < 0x1p-1000;
-  const Pack quarter = tiny ? x * 0x1p98 : x * 0.25;      // clear of both ends of the normal range
+  const Pack quarter = tiny ? x * 0x1p98 : x * 0.25;     // clear of both ends of the normal range
   const Pack reference = quarter * std::numbers::sqrt2;  // centres the mantissa on 1
   const Pack mantissa = quarter * normalising_power(reference);
   const Pack exponent = binary_exponent(reference) + (tiny ? broadcast(-98) : broadcast(2));

@@ -13,13 +13,14 @@ namespace pugmark {
 /// from a maximum a step stays within each coordinate's reach; near one it is Newton's.
 class Preconditioner {
  public:
-  explicit Preconditioner(const Domain& domain) : domain_(&domain), factors_(domain.blocks.size()) {}
+  explicit Preconditioner(const Domain& domain)
+      : domain_(&domain), factors_(domain.blocks.size()) {}
 
-  void update(const Evaluation& at) {
+  void update(const Evaluation& at, double least_damping) {
     for (std::size_t b = 0; b < factors_.size(); ++b) {
       const Range block = domain_->blocks[b];
       const double* reach = &domain_->reach[block.first];
-      double steepest = 0;
+      double steepest = least_damping;
       for (Index k = 0; k < block.size; ++k) {
         if (std::isfinite(reach[k])) {
           steepest = std::max(steepest, std::abs(at.gradient[block.first + k]));

@@ -35,8 +35,8 @@ struct Steps {
 };
 
 struct ForwardSums {
-  Pack log_scale{};          ///< the log of all that rescaling has removed
-  Pack total{};  ///< of the last forward vector
+  Pack log_scale{};            ///< the log of all that rescaling has removed
+  Pack total{};                ///< of the last forward vector
   Pack lowest = broadcast(1);  ///< the lowest predicted probability
 };
 
@@ -44,7 +44,8 @@ struct BackwardSums {
   double* backward = nullptr;  ///< the backward vector, carried from block to block
   double* weights = nullptr;   ///< receives the smoothed probabilities
   /// Expected transitions and first states, each yet to be multiplied by its probability.
-  double* transition_counts = nullptr;
+  /// The rows of a matrix of counts each fill whole Packs.
+  Pack* transition_counts = nullptr;
   double* initial_counts = nullptr;
 };
 
@@ -96,9 +97,9 @@ struct Recursion {
     T* record = reinterpret_cast<T*>(steps.history);
     T log_scale = *reinterpret_cast<T*>(&sums.log_scale);
     T lowest = *reinterpret_cast<T*>(&sums.lowest);
-    PerState alpha;
-    PerState predicted;
-    PerState density;
+    PerState alpha{};
+    PerState predicted{};
+    PerState density{};
     each(n, [&](int i) { alpha[i] = record[i]; });
     const auto mass = [&] { return total(n, [&](int i) { return alpha[i]; }); };
 
@@ -138,14 +139,36 @@ struct Recursion {
     *reinterpret_cast<T*>(&sums.lowest) = smaller(lowest, mass());
   }
 
+  /// Adds an outer product to a matrix's counts. Under one parameter set, Packs run over states.
+  static void count_transitions(int n, const T* before, const PerState& ahead, Pack* table,
+                                Index matrix) {
+    using Wide = Semiring<Ring::kind, Pack>;
+    const int packs = many ? n : (n + pack_width - 1) / pack_width;
+    Pack* const counts = table + matrix * n * packs;
+    each(n, [&](int c) {
+      if (c >= packs) return;
+      const Pack across = [&]<int... K>(std::integer_sequence<int, K...>) {
+        if constexpr (many) {
+          return ahead[c];
+        } else {
+          return Pack{(c * pack_width + K < n ? ahead[c * pack_width + K] : 0)...};
+        }
+      }(std::make_integer_sequence<int, pack_width>{});
+      each(n, [&](int i) {
+        Pack& count = counts[i * packs + c];
+        count = Wide::plus(count, Wide::times(before[i] - Pack{}, across));
+      });
+    });
+  }
+
   /// The stored densities carry the forward scaling, so forward times backward is a probability.
   [[gnu::flatten]] static void backward(const Steps& input, const BackwardSums& output) {
     const Steps steps = input;
     const BackwardSums sums = output;
     const int n = States == dynamic_states ? steps.states : States;
     T* const carried = reinterpret_cast<T*>(sums.backward);
-    PerState beta;
-    PerState ahead;
+    PerState beta{};
+    PerState ahead{};
     each(n, [&](int i) { beta[i] = carried[i]; });
 
     for (Index t = steps.rows - 1; t >= 0; --t) {
@@ -157,16 +180,11 @@ struct Recursion {
       });
       if (const std::int32_t move = steps.moves[t]; move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
-        const auto count = row(sums.transition_counts, move - steps.first_matrix, n * n);
+
         each(n, [&](int i) {
           beta[i] = total(n, [&](int j) { return Ring::times(matrix(i * n + j), ahead[j]); });
         });
-        each(n, [&](int i) {
-          const T before = record[i];
-          each(n, [&](int j) {
-            count(i * n + j) = Ring::plus(count(i * n + j), Ring::times(before, ahead[j]));
-          });
-        });
+        count_transitions(n, record, ahead, sums.transition_counts, move - steps.first_matrix);
       } else {
         const auto initial = row(steps.initials, ~move, n);
         const auto count = row(sums.initial_counts, ~move, n);
@@ -208,11 +226,11 @@ const Recursions& recursions() {
     return std::array<Recursions::Pair, 2>{
         {{One::forward, One::backward}, {Many::forward, Many::backward}}};
   };
-  static constexpr Recursions compiled{
-      .scaled = both.template operator()<Arithmetic::scaled, States>(),
-      .log = both.template operator()<Arithmetic::log, dynamic_states>(),
-      .maximum = {detail::Recursion<Semiring<Arithmetic::maximum, double>, States>::forward,
-                  nullptr}};
+  static constexpr Recursions compiled {
+    .scaled = both.template operator()<Arithmetic::scaled, States>(),
+    .log = both.template operator()<Arithmetic::log, dynamic_states>(),
+    .maximum = {detail::Recursion<Semiring<Arithmetic::maximum, double>, States>::forward, nullptr}
+  };
   return compiled;
 }
 
@@ -225,5 +243,9 @@ const Recursions& recursions_for(int states) {
     return states == Unrolled ? recursions<Unrolled>() : recursions_for<Unrolled - 1>(states);
   }
 }
+
+#ifdef PUGMARK_COMPILED
+extern template const Recursions& recursions_for<>(int);
+#endif
 
 }  // namespace pugmark

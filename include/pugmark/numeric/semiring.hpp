@@ -18,6 +18,7 @@ enum class Arithmetic : std::uint8_t {
 template <Arithmetic Kind, class T>
 struct Semiring {
   using Number = T;
+  static constexpr Arithmetic kind = Kind;
   static constexpr bool scaled = Kind == Arithmetic::scaled;
 
   static T times(T a, T b) { return scaled ? a * b : a + b; }

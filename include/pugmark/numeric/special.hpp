@@ -19,13 +19,13 @@ namespace policies = boost::math::policies;
 
 /// Boost.Math in plain double precision. A trial point far out gives an infinity or a NaN, which
 /// the optimiser backs away from, rather than an exception.
-using MathPolicy = detail::policies::policy<
-    detail::policies::promote_double<false>,
-    detail::policies::domain_error<detail::policies::ignore_error>,
-    detail::policies::pole_error<detail::policies::ignore_error>,
-    detail::policies::overflow_error<detail::policies::ignore_error>,
-    detail::policies::rounding_error<detail::policies::ignore_error>,
-    detail::policies::evaluation_error<detail::policies::ignore_error>>;
+using MathPolicy =
+    detail::policies::policy<detail::policies::promote_double<false>,
+                             detail::policies::domain_error<detail::policies::ignore_error>,
+                             detail::policies::pole_error<detail::policies::ignore_error>,
+                             detail::policies::overflow_error<detail::policies::ignore_error>,
+                             detail::policies::rounding_error<detail::policies::ignore_error>,
+                             detail::policies::evaluation_error<detail::policies::ignore_error>>;
 
 inline constexpr double log_two_pi = 1.8378770664093454836;
 

@@ -39,7 +39,8 @@ class StationarySolver {
   void back_propagate(Vector& gradient) const {
     const Index states = distribution_.size();
     gradient.array() -= distribution_.dot(gradient);
-    for (Index k = states - 1; k > 0; --k) gradient.head(k) += reduced_.col(k).head(k) * gradient[k];
+    for (Index k = states - 1; k > 0; --k)
+      gradient.head(k) += reduced_.col(k).head(k) * gradient[k];
     gradient[0] = 0;
     for (Index k = 1; k < states; ++k) {
       gradient[k] = (gradient[k] + reduced_.row(k).head(k).dot(gradient.head(k))) / leaving_[k];

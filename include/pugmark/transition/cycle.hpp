@@ -45,7 +45,8 @@ inline Matrix cycle_ending_at(const Transition& transition, const Vector& last, 
   const auto length = static_cast<Index>(std::round(laps * steps_per_lap));
   Matrix rows = last.replicate(1, length);
   for (Index k = 1; k < length; ++k) {
-    const double advance = cycle->period * static_cast<double>(k * laps) / static_cast<double>(length);
+    const double advance =
+        cycle->period * static_cast<double>(k * laps) / static_cast<double>(length);
     rows(cycle->covariate, k - 1) = std::fmod(last[cycle->covariate] + advance, cycle->period);
   }
   return rows;

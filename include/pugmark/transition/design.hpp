@@ -21,7 +21,8 @@ inline Matrix read_covariates(const Transition& transition, const Tracks& tracks
     const Numbers& values = tracks.table().numbers(names[k]);
     for (Index t = 0; const auto row : tracks.order()) {
       if (!std::isfinite(values[row])) {
-        throw InputError("covariate '", names[k], "', ", tracks.table().place(row), ": the value is ",
+        throw InputError("covariate '", names[k], "', ", tracks.table().place(row),
+                         ": the value is ",
                          is_missing(values[row]) ? "missing" : to_text(values[row]),
                          "; fill it in, or split the track there");
       }
@@ -127,7 +128,8 @@ struct Design {
     starts = kinds.size();
     Matrix cycles;
     for (Index start = 0; start < starts; ++start) {
-      const Matrix cycle = cycle_ending_at(transition, firsts.col(kinds.first_member[start]), time_step);
+      const Matrix cycle =
+          cycle_ending_at(transition, firsts.col(kinds.first_member[start]), time_step);
       cycle_length = cycle.cols();
       cycles.conservativeResize(cycle.rows(), starts * cycle_length);
       cycles.middleCols(start * cycle_length, cycle_length) = cycle;

@@ -51,7 +51,8 @@ class Transition {
       Part part{.covariates = policy.covariates(), .terms = policy.terms()};
       part.indicators = HasIndicators<Policy>;
       part.basis = [policy](auto covariates, auto terms) { policy.basis(covariates, terms); };
-      for (const auto& term : part.terms) part.formula += (part.formula.empty() ? "" : " + ") + term;
+      for (const auto& term : part.terms)
+        part.formula += (part.formula.empty() ? "" : " + ") + term;
       if constexpr (HasFormula<Policy>) part.formula = policy.formula();
       if constexpr (HasPeriod<Policy>) {
         part.period = policy.period;
@@ -111,7 +112,8 @@ class Transition {
           }
         } catch (const InputError& refusal) {
           throw InputError("covariate ", quoted_list(part.covariates), ", ", place(item),
-                           input.empty() ? "" : ", value " + to_text(input[0]), ": ", refusal.what());
+                           input.empty() ? "" : ", value " + to_text(input[0]), ": ",
+                           refusal.what());
         }
         std::copy(output.begin() + part.dropped, output.end(), &result(part.first_term, item));
       }

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs hmmlearn and depmixS4 from conda-forge, and times them beside pugmark on the panther data.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+data=${PUGMARK_SHARED:-../shared}/data/panther.csv
+peers=${PUGMARK_PEERS:-$PWD/build/peers}
+
+if [[ ! -f $data ]]; then
+  echo "Skipped: there is no $data; set PUGMARK_SHARED to the folder of shared data." >&2
+  exit 77
+fi
+if [[ ! -x $peers/bin/Rscript ]]; then
+  if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "Install micromamba, mamba or conda; the peers come from conda-forge." >&2
+    exit 1
+  fi
+  "$conda" create -y -q -p "$peers" --override-channels -c conda-forge hmmlearn r-depmixs4 >&2
+fi
+scripts/packages.sh build test benchmark
+cmake --preset default -DPUGMARK_BENCHMARKS=ON --log-level=WARNING >/dev/null
+cmake --build --preset default --target bench_peers >&2
+
+# The peers run on one thread, with the BLAS kernel that suits the processor.
+env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
+  "$peers/bin/python" benchmarks/peers/compare.py build/bin/bench_peers "$data"

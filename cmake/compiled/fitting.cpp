@@ -1,0 +1,8 @@
+#include <pugmark/fit/local.hpp>
+
+namespace pugmark {
+
+template Fitted<> fit_em(const Model&, const Tracks&, const LocalOptions&);
+template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
+
+}  // namespace pugmark

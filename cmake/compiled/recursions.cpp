@@ -1,0 +1,7 @@
+#include <pugmark/numeric/recursion.hpp>
+
+namespace pugmark {
+
+template const Recursions& recursions_for<>(int);
+
+}  // namespace pugmark

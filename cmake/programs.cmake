@@ -1,0 +1,31 @@
+# How the project builds its own programs. None of this reaches a consumer.
+
+if(NOT TARGET pugmark::io)
+  message(FATAL_ERROR "pugmark's programs need libcsv; scripts/packages.sh lists what to install")
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# The run-time kernels and the fitting code are compiled once, not in every program's every file.
+add_library(pugmark_compiled STATIC cmake/compiled/recursions.cpp cmake/compiled/fitting.cpp)
+target_link_libraries(pugmark_compiled PUBLIC pugmark::io)
+target_compile_definitions(pugmark_compiled PUBLIC PUGMARK_COMPILED)
+# The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.
+target_compile_options(pugmark_compiled PUBLIC
+  -Wall -Wextra -Wpedantic -Wshadow $<$<CONFIG:Release>:-O2>)
+
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native PUGMARK_HAS_MARCH_NATIVE)
+if(PUGMARK_NATIVE AND PUGMARK_HAS_MARCH_NATIVE)
+  target_compile_options(pugmark_compiled PUBLIC -march=native)
+endif()
+
+function(pugmark_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE pugmark_compiled)
+endfunction()

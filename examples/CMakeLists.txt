@@ -1,0 +1,2 @@
+pugmark_program(panther panther/main.cpp)
+pugmark_program(own_policies own_policies.cpp)

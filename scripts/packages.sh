@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Installs the missing packages of the named sets: build, test, benchmark, lint.
+set -euo pipefail
+
+declare -A sets=(
+  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev"
+  [test]="catch2 nlohmann-json3-dev"
+  [benchmark]="libbenchmark-dev nlohmann-json3-dev"
+  [lint]="clang-format-19 clang-tidy-19 git"
+)
+wanted=()
+for name in "$@"; do
+  read -ra packages <<<"${sets[$name]}"
+  wanted+=("${packages[@]}")
+done
+
+if ! command -v apt-get >/dev/null; then
+  echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of:" >&2
+  echo "  ${wanted[*]}" >&2
+  exit 0
+fi
+
+installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed; }
+missing=()
+for package in "${wanted[@]}"; do
+  # Any version of Boost will do, and installing the default one would remove it.
+  if [[ $package == libboost-dev ]] && installed 'libboost1.*-dev'; then continue; fi
+  installed "$package" || missing+=("$package")
+done
+((${#missing[@]} > 0)) || exit 0
+
+echo "Installing ${missing[*]}" >&2
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+"${as_root[@]}" apt-get update -qq >&2
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2

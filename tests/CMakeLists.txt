@@ -1,0 +1,42 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+set(suites numeric emission transition inference input fit io docs reference)
+list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
+pugmark_program(pugmark_tests support/main.cpp support/allocations.cpp support/families.cpp
+                support/reference.cpp ${sources})
+target_include_directories(pugmark_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2 nlohmann_json::nlohmann_json)
+# Lets the sanitizer build, which has assertions, catch an allocation by Eigen inside a pass.
+target_compile_definitions(pugmark_compiled PUBLIC $<$<CONFIG:None>:EIGEN_RUNTIME_NO_MALLOC>)
+
+# A test case carries one tag, its suite's. Those too long for the sanitizers are tagged "slow".
+foreach(suite IN LISTS suites ITEMS slow)
+  add_test(NAME ${suite} COMMAND pugmark_tests "[${suite}]" --warn NoAssertions
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+add_test(NAME docs_show_tested_code
+         COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/check_docs.cmake
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# A policy that lacks something must be refused with a message that names it.
+# The target is never built; it gives the file its flags for that test and for clang-tidy.
+add_library(incomplete_policies OBJECT EXCLUDE_FROM_ALL compile_errors/incomplete_policies.cpp)
+target_link_libraries(incomplete_policies PRIVATE pugmark_compiled)
+
+function(expect_output name pattern)
+  add_test(NAME ${name} COMMAND ${ARGN} COMMAND_EXPAND_LISTS)
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+
+expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs `sample"
+  ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DPUGMARK_EXPECT_ERRORS
+  "-I$<JOIN:$<TARGET_PROPERTY:incomplete_policies,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>"
+  ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/incomplete_policies.cpp)
+
+if(PUGMARK_EXAMPLES)
+  expect_output(example_own_policies "converged.*: +(19|20)[.0-9]* +(29|30)[0-9]" own_policies)
+  expect_output(example_panther "simulated.*sinusoidal +3 [^\n]* 0\\.0 " panther)
+endif()
