@@ -14,7 +14,7 @@ echo "layers"
 layers=(numeric data emission transition model inference fit analysis io)
 for ((i = 0; i + 1 < ${#layers[@]}; ++i)); do
   later=$(IFS='|' && echo "${layers[*]:i+1}")
-  if git grep -nE "#include <pugmark/($later)/" "include/pugmark/${layers[i]}"; then
+  if git grep -nE "#include <pugmark/($later)/" -- "include/pugmark/${layers[i]}"; then
     echo "${layers[i]}/ may include only the layers before it" >&2
     exit 1
   fi

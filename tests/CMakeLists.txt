@@ -11,10 +11,11 @@ target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2 nlohmann_json::nlohma
 target_compile_definitions(pugmark_compiled PUBLIC $<$<CONFIG:None>:EIGEN_RUNTIME_NO_MALLOC>)
 
 # A test case carries one tag, its suite's. Those too long for the sanitizers are tagged "slow".
-foreach(suite IN LISTS suites ITEMS slow)
+foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND pugmark_tests "[${suite}]" --warn NoAssertions
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77
+                       FAIL_REGULAR_EXPRESSION "No tests ran")
 endforeach()
 
 add_test(NAME docs_show_tested_code

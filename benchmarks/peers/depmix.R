@@ -2,7 +2,7 @@
 # the log-likelihood at the fitted values, then that of its own fit from the start, and its time.
 suppressMessages(library(depmixS4))
 folder <- commandArgs(TRUE)[1]
-data <- read.csv(file.path(folder, "data.csv"))
+data <- read.csv(file.path(folder, "data.csv"), na.strings = "nan")
 model <- depmix(log_step ~ 1, transition = ~ cos + sin, nstates = 3, data = data)
 with_values <- function(name) setpars(model, scan(file.path(folder, name), quiet = TRUE))
 

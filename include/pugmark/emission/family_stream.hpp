@@ -116,12 +116,16 @@ class FamilyStream final : public Stream {
     const double* first = block.features->data() + block.rows.first;
     const Index stride = block.features->rows();
     const Index packs = block.lanes.packs(block.rows.size);
-    for (Index pack = 0; pack < packs; ++pack) {
-      Packs<feature_count> y;
+    const auto run = [&](Lanes lanes) {
+#pragma GCC unroll 2
+      for (Index pack = 0; pack < packs; ++pack) {
+        Packs<feature_count> y;
 #pragma GCC unroll 16
-      for (int k = 0; k < feature_count; ++k) y[k] = block.lanes.read(first + k * stride, pack);
-      body(pack * block.states + state, y[0] == y[0], y, own);  // NOLINT(misc-redundant-expression)
-    }
+        for (int k = 0; k < feature_count; ++k) y[k] = lanes.read(first + k * stride, pack);
+        body(pack * block.states + state, y[0] >= -infinity, y, own);  // false for NaN
+      }
+    };
+    block.lanes.many() ? run(Lanes::many_sets()) : run(Lanes::one_set());  // no branch in the loop
   }
 
   static ValuesOf<F> values(const double* parameters) {

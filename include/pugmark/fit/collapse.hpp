@@ -68,7 +68,7 @@ class CollapseRule {
     const auto same = [&](double a, double b) {
       return b - a <= 1e-8 * std::min(range, room_around(support, a));
     };
-    values.erase(std::unique(values.begin(), values.end(), same), values.end());
+    values.erase(std::ranges::unique(values, same).begin(), values.end());
     return values;
   }
 

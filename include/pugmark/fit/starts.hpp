@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 namespace pugmark {
@@ -155,9 +154,7 @@ class Starts {
 
   /// Labels the rows in order of `key`, in runs proportional to `shares`.
   static std::vector<int> cut(const Vector& key, const Vector& shares) {
-    std::vector<int> order(key.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int row) { return key[row]; });
+    const std::vector<int> order = sort_order(to_span(key));
     std::vector<int> labels(key.size());
     const double per_row = shares.sum() / static_cast<double>(key.size());
     double left = shares[0];

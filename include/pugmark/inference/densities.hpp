@@ -53,12 +53,11 @@ class Densities {
     for (Pack* row = densities; row < densities + packs * n; row += n) {
       Pack top = broadcast(-1e308);
       for (int j = 0; j < n; ++j) top = larger(top, row[j]);
-      for (int j = 0; j < n; ++j) row[j] -= top;
+      for (int j = 0; j < n; ++j) {
+        row[j] =
+            arithmetic == Arithmetic::scaled ? exp_without_overflow(row[j] - top) : row[j] - top;
+      }
       removed += top;
-    }
-    if (arithmetic == Arithmetic::scaled) {
-#pragma GCC unroll 2
-      for (Index k = 0; k < packs * n; ++k) densities[k] = exp_without_overflow(densities[k]);
     }
     return removed;
   }

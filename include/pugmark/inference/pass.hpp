@@ -140,11 +140,16 @@ class Pass {
 
   /// Multiplies the recursion's sums by their probabilities, and leaves both as plain numbers.
   void complete(PackTable& counts, PackTable& probabilities, Index items) const {
-    for (Index k = 0; k < lanes_.packs(items) * counts.entries(); ++k) {
-      Pack& count = counts.pack(0)[k];
-      Pack& probability = probabilities.pack(0)[k];
-      count = arithmetic_ == Arithmetic::scaled ? count * probability : exp(count + probability);
-      probability = value_of(probability, arithmetic_);
+    Pack* const count = counts.pack(0);
+    Pack* const probability = probabilities.pack(0);
+    const Index packs = lanes_.packs(items) * counts.entries();
+    if (arithmetic_ == Arithmetic::scaled) {
+      for (Index k = 0; k < packs; ++k) count[k] *= probability[k];
+      return;
+    }
+    for (Index k = 0; k < packs; ++k) {
+      count[k] = exp(count[k] + probability[k]);
+      probability[k] = exp(probability[k]);
     }
   }
 
@@ -163,10 +168,10 @@ class Pass {
     transition_sums_[group].fill(items * states_ * row_width(), zero_in(arithmetic_));
   }
 
-  void collect_transition_sums(const PackTable& sums, TransitionTable& table) const {
+  void collect_transition_sums(PackTable& sums, TransitionTable& table) const {
     const Index items = table.items().size;
     if (lanes_.many()) {
-      std::copy_n(sums.pack(0), items * states_ * states_, table.counts.pack(0));
+      sums.swap_numbers(table.counts);  // the layouts are the same
       return;
     }
     table.clear_counts(arithmetic_);

@@ -10,7 +10,8 @@
 namespace pugmark {
 
 /// One group's transition matrices for some rows of the design, and the way back from expected
-/// counts of transitions to the gradient in the logits.
+/// counts of transitions to the gradient in the logits. States and terms are few and rows many, so
+/// every inner loop runs over packs of rows.
 class TransitionTable {
  public:
   TransitionTable(const Problem& problem, int group, Lanes lanes, Index capacity)
@@ -22,12 +23,12 @@ class TransitionTable {
         states_(problem.model.states()),
         origins_(problem.model.parameters().origins()),
         terms_(problem.design.terms.cols()),
-        size_((states_ - 1) * terms_),
-        logits_(origins_ * size_),
-        gradient_(origins_ * size_),
-        information_(origins_ * size_ * (size_ + 1) / 2),
-        x_(terms_),
-        row_(states_) {}
+        logits_(origins_ * (states_ - 1) * terms_),
+        gradient_(logits_.size()),
+        information_(origins_ * states_ * (states_ - 1) / 2 * problem.design.overlaps.size()),
+        x_(lanes.packs(capacity) * terms_),
+        totals_(lanes.packs(capacity)),
+        weights_(totals_.size()) {}
 
   PackTable matrices;
   PackTable counts;
@@ -41,13 +42,19 @@ class TransitionTable {
   /// Computes the matrices of these rows of the design.
   void fill(Range items, Arithmetic arithmetic) {
     items_ = items;
-    for (Index pack = 0; pack < lanes_.packs(items.size); ++pack) {
-      read_terms(pack);
-      Pack* const matrix = matrices.pack(pack);
-      for (Index from = 0; from < origins_; ++from)
-        softmax_row(from, arithmetic, matrix + from * states_);
-      for (Index k = origins_ * states_; k < states_ * states_; ++k)
-        matrix[k] = matrix[k - states_];
+    for (Index k = 0; k < terms_; ++k) {
+      const double* column = &problem_->design.terms(items.first, k);
+      each_pack(
+          [x = term(k), column, lanes = lanes_](Index p, Index) { x[p] = lanes.read(column, p); });
+    }
+    for (Index from = 0; from < origins_; ++from) {
+      predict(from);
+      normalise(matrices.pack(0) + from * states_, arithmetic);
+    }
+    for (Index k = origins_ * states_; k < states_ * states_; ++k) {
+      each_pack([entry = matrices.pack(0) + k, n = states_](Index, Index at) {
+        entry[at] = entry[at - n];
+      });
     }
   }
 
@@ -61,18 +68,26 @@ class TransitionTable {
 
   /// Adds the score of the counts, which with the matrices must be plain numbers.
   void accumulate(bool with_information) {
-    for (Index pack = 0; pack < lanes_.packs(items_.size); ++pack) {
-      read_terms(pack);
-      for (Index from = 0; from < origins_; ++from) {
-        const Pack* count = counts.pack(pack) + from * states_;
-        std::copy_n(count, states_, row_.begin());
-        for (Index k = origins_ * states_; k < states_ * states_; ++k)
-          row_[k % states_] += count[k];
-        Pack total{};
-        for (const Pack part : row_) total += part;
-        const Pack* probability = matrices.pack(pack) + from * states_;
-        add_gradient(from, total, probability);
-        if (with_information) add_information(from, total, probability);
+    Pack* gradient = gradient_.data();
+    Pack* information = information_.data();
+    for (Index from = 0; from < origins_; ++from) {
+      // Without memory, the one origin has the counts of all.
+      const Index sources = origins_ == states_ ? 1 : states_;
+      add_up(totals_.data(), from * states_, sources * states_, 1);
+      const Pack* const probability = matrices.pack(0) + from * states_;
+      for (Index slot = 0; slot < states_ - 1; ++slot) {
+        const Index to = destination(from, slot);
+        add_up(weights_.data(), from * states_ + to, sources, states_);
+        each_pack([excess = weights_.data(), total = totals_.data(), own = probability + to](
+                      Index p, Index at) { excess[p] -= total[p] * own[at]; });
+        for (Index k = 0; k < terms_; ++k) {
+          *gradient++ +=
+              sum_over_packs([w = weights_.data(), x = term(k)](Index p) { return w[p] * x[p]; });
+        }
+        for (Index other = 0; other <= slot && with_information; ++other) {
+          information = add_information(probability + to, probability + destination(from, other),
+                                        information);
+        }
       }
     }
   }
@@ -84,9 +99,13 @@ class TransitionTable {
     }
     const Pack* entry = information_.data();
     for (Index from = 0; from < origins_; ++from) {
-      Matrix& information = result.information[block(from)];
-      for (Index a = 0; a < size_; ++a) {
-        for (Index b = 0; b <= a; ++b) information(a, b) += lanes_.total(*entry++, set);
+      for (Index slot = 0; slot < states_ - 1; ++slot) {
+        for (Index other = 0; other <= slot; ++other) {
+          auto part =
+              result.information[block(from)].block(slot * terms_, other * terms_, terms_, terms_);
+          for (const auto& [k, l] : problem_->design.overlaps)
+            part(l, k) = part(k, l) += lanes_.total(*entry++, set);
+        }
       }
     }
   }
@@ -97,64 +116,89 @@ class TransitionTable {
   }
   /// The origin itself has no logits, so the slots after it are one behind.
   static Index destination(Index from, Index slot) { return slot < from ? slot : slot + 1; }
+  Pack* term(Index k) { return x_.data() + k * lanes_.packs(items_.size); }
 
-  void read_terms(Index pack) {
-    for (Index k = 0; k < terms_; ++k) {
-      x_[k] = lanes_.read(&problem_->design.terms(items_.first, k), pack);
-    }
+  /// Calls `body(pack, offset of its matrix)`.
+  template <class Body>
+  [[gnu::flatten]] void each_pack(Body body) const {
+    const Index packs = lanes_.packs(items_.size);
+    const Index entries = matrices.entries();
+#pragma GCC unroll 2
+    for (Index p = 0; p < packs; ++p) body(p, p * entries);
   }
 
-  void softmax_row(Index from, Arithmetic arithmetic, Pack* result) {
-    const Pack* logit = logits_.data() + from * size_;
-    Pack top{};
-    result[from] = Pack{};
-    for (Index slot = 0; slot < states_ - 1; ++slot) {
-      Pack predictor{};
-      for (const Pack term : x_) predictor += term * *logit++;
-      result[destination(from, slot)] = predictor;
-      top = larger(top, predictor);
+  template <class Term>
+  [[nodiscard]] Pack sum_over_packs(Term term_of) const {
+    const Index packs = lanes_.packs(items_.size);
+    Pack even{};
+    Pack odd = packs % 2 == 1 ? term_of(packs - 1) : Pack{};
+    for (Index p = 1; p < packs; p += 2) {
+      even += term_of(p - 1);
+      odd += term_of(p);
     }
-    Pack total{};
-    for (Index to = 0; to < states_; ++to)
-      total += row_[to] = exp_without_overflow(result[to] - top);
-    if (arithmetic == Arithmetic::scaled) {
-      const Pack inverse = 1 / total;
-      for (Index to = 0; to < states_; ++to) result[to] = row_[to] * inverse;
-    } else {
-      const Pack log_total = log(total);
-      for (Index to = 0; to < states_; ++to) {
-        result[to] = result[to] < -1e200 ? broadcast(-infinity) : result[to] - top - log_total;
+    return even + odd;
+  }
+
+  /// Sums `number` entries of the counts, `stride` apart.
+  void add_up(Pack* result, Index first, Index number, Index stride) {
+    const Pack* count = counts.pack(0) + first;
+    each_pack([=](Index p, Index at) { result[p] = count[at]; });
+    for (Index k = 1; k < number; ++k)
+      each_pack([=](Index p, Index at) { result[p] += count[at + k * stride]; });
+  }
+
+  /// Writes one origin's linear predictors, and their largest to `weights_`.
+  void predict(Index from) {
+    Pack* const row = matrices.pack(0) + from * states_;
+    Pack* const top = weights_.data();
+    each_pack([=](Index p, Index at) { top[p] = row[at + from] = Pack{}; });
+    const Pack* logits = logits_.data() + from * (states_ - 1) * terms_;
+    for (Index slot = 0; slot < states_ - 1; ++slot, logits += terms_) {
+      Pack* const entry = row + destination(from, slot);
+      each_pack(
+          [=, x = term(0), logit = logits[0]](Index p, Index at) { entry[at] = logit * x[p]; });
+      for (Index k = 1; k < terms_; ++k) {
+        each_pack(
+            [=, x = term(k), logit = logits[k]](Index p, Index at) { entry[at] += logit * x[p]; });
       }
+      each_pack([=](Index p, Index at) { top[p] = larger(top[p], entry[at]); });
     }
   }
 
-  void add_gradient(Index from, Pack total, const Pack* probability) {
-    Pack* gradient = gradient_.data() + from * size_;
-    for (Index slot = 0; slot < states_ - 1; ++slot) {
-      const Index to = destination(from, slot);
-      const Pack excess = row_[to] - total * probability[to];
-      for (const Pack term : x_) *gradient++ += excess * term;
+  void normalise(Pack* row, Arithmetic arithmetic) {
+    const bool scaled = arithmetic == Arithmetic::scaled;
+    Pack* const total = totals_.data();
+    each_pack([=](Index p, Index) { total[p] = Pack{}; });
+    for (Pack* entry = row; entry < row + states_; ++entry) {
+      each_pack([=, top = weights_.data()](Index p, Index at) {
+        const Pack predictor = entry[at] - top[p];
+        const Pack odds = exp_without_overflow(predictor);
+        total[p] += odds;
+        entry[at] = scaled ? odds : predictor;
+      });
+    }
+    each_pack([=](Index p, Index) { total[p] = scaled ? 1 / total[p] : log(total[p]); });
+    for (Pack* entry = row; entry < row + states_; ++entry) {
+      each_pack([=](Index p, Index at) {
+        const Pack value = entry[at];
+        entry[at] =
+            scaled ? value * total[p] : (value < impossible_below ? -infinity : value - total[p]);
+      });
     }
   }
 
-  /// The multinomial's: total (diag p - p p'), times x x'.
-  void add_information(Index from, Pack total, const Pack* probability) {
-    Pack* entry = information_.data() + from * size_ * (size_ + 1) / 2;
-    for (Index slot = 0; slot < states_ - 1; ++slot) {
-      const Pack p = probability[destination(from, slot)];
-      for (Index k = 0; k < terms_; ++k) {
-        if (lanes_.many() && x_[k][0] == 0) {  // most indicators are
-          entry += slot * terms_ + k + 1;
-          continue;
-        }
-        const Pack weight = total * p * x_[k];
-        for (Index other = 0; other < slot; ++other) {
-          const Pack share = weight * probability[destination(from, other)];
-          for (const Pack term : x_) *entry++ -= share * term;
-        }
-        for (Index l = 0; l <= k; ++l) *entry++ += weight * (1 - p) * x_[l];
-      }
+  /// The multinomial's, for two destinations: total (diag p - p p'), times x x'.
+  Pack* add_information(const Pack* first, const Pack* second, Pack* entry) {
+    Pack* const weight = weights_.data();
+    each_pack(
+        [=, total = totals_.data(), diagonal = first == second ? 1.0 : 0.0](Index p, Index at) {
+          weight[p] = total[p] * first[at] * (diagonal - second[at]);
+        });
+    for (const auto& [k, l] : problem_->design.overlaps) {
+      *entry++ += sum_over_packs(
+          [=, a = term(k), b = term(l)](Index p) { return weight[p] * a[p] * b[p]; });
     }
+    return entry;
   }
 
   const Problem* problem_;
@@ -163,13 +207,13 @@ class TransitionTable {
   Index states_;
   Index origins_;
   Index terms_;
-  Index size_;  // coordinates per origin
   Range items_;
   std::vector<Pack> logits_;
   std::vector<Pack> gradient_;
   std::vector<Pack> information_;
-  std::vector<Pack> x_;
-  std::vector<Pack> row_;
+  std::vector<Pack> x_;  // term by pack
+  std::vector<Pack> totals_;
+  std::vector<Pack> weights_;
 };
 
 }  // namespace pugmark

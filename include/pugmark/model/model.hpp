@@ -122,7 +122,7 @@ class Model {
   /// The transition matrix into a row with these values of transition().covariates().
   [[nodiscard]] Matrix transition_matrix(const std::vector<double>& covariates = {},
                                          int group = 0) const {
-    expect_size("the covariates " + quoted_list(transition_.covariates()), covariates,
+    expect_size(concatenate("the covariates ", quoted_list(transition_.covariates())), covariates,
                 std::ssize(transition_.covariates()));
     const Vector terms = transition_.basis(to_vector(covariates), [](Index) { return "as given"; });
     Matrix matrix(states(), states());

@@ -3,7 +3,6 @@
 #include <pugmark/model/model.hpp>
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 namespace pugmark {
@@ -15,10 +14,7 @@ inline std::vector<int> state_order(const Model& model, const Parameters& parame
     const double mean = model.streams().front()->mean(&parameters.emission(0, state));
     means.push_back(is_missing(mean) ? infinity : mean);
   }
-  std::vector<int> order(means.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int state) { return means[state]; });
-  return order;
+  return sort_order(means);
 }
 
 /// Parameters::with_states for a model's transition policy.

@@ -133,8 +133,8 @@ class Ascent {
     scale_ = std::clamp(curvatures_[last] / direction_.dot(bends_.col(last)), 1.0, 10.0);
   }
 
-  /// The two-loop recursion (Nocedal and Wright 2006, algorithm 7.4).
-  void choose_direction() {
+  /// The two-loop recursion (Nocedal and Wright 2006, algorithm 7.4). False unless it leads uphill.
+  bool propose() {
     const int oldest = std::max(0, pairs_ - memory);
     if (pairs_ < refresh_interval || iterations_ % refresh_interval == 0) refresh(oldest);
     std::array<double, memory> shares{};
@@ -157,16 +157,14 @@ class Ascent {
       const double limit = longest_step * domain_->reach[k];
       if (length_ * std::abs(direction_[k]) > limit) length_ = limit / std::abs(direction_[k]);
     }
-    if (!(slope_ > 0) || !std::isfinite(slope_)) abandon_direction();
+    return slope_ > 0 && std::isfinite(slope_);
   }
 
-  void abandon_direction() {
-    if (pairs_ == 0) {
-      outcome_ = std::abs(slope_) < tolerance() ? Outcome::converged : Outcome::failed;
-    } else {
-      pairs_ = 0;
-      choose_direction();
-    }
+  void choose_direction() {
+    if (propose()) return;
+    const bool remembered = std::exchange(pairs_, 0) > 0;
+    if (remembered && propose()) return;
+    outcome_ = std::abs(slope_) < tolerance() ? Outcome::converged : Outcome::failed;
   }
 
   const Domain* domain_;

@@ -60,6 +60,8 @@ class PackTable {
     std::fill_n(packs_.data(), lanes_.packs(rows) * entries_, broadcast(value));
   }
 
+  void swap_numbers(PackTable& other) { packs_.swap(other.packs_); }
+
   // Vector types may alias their element type.
   double* numbers() { return reinterpret_cast<double*>(packs_.data()); }
   [[nodiscard]] const double* numbers() const {

@@ -1,18 +1,14 @@
 #pragma once
 
-// g++ 12 reports false uninitialised reads inside its own AVX-512 intrinsics unless they are
-// first seen with those warnings off.
-#if defined(__AVX512F__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#include <immintrin.h>
-#pragma GCC diagnostic pop
-#endif
+#include <pugmark/numeric/intrinsics.hpp>
 
 #include <Eigen/Core>
 
 #include <cstddef>
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
 #include <span>
 
 namespace pugmark {
@@ -35,6 +31,14 @@ inline Vector to_vector(std::span<const double> values) {
 
 inline std::span<const double> to_span(const Vector& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};
+}
+
+/// The indices from the lowest key to the highest, with ties as they come.
+inline std::vector<int> sort_order(std::span<const double> keys) {
+  std::vector<int> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int k) { return std::pair{keys[k], k}; });
+  return order;
 }
 
 }  // namespace pugmark

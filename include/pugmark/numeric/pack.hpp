@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pugmark/numeric/intrinsics.hpp>
+
 #include <array>
 #include <bit>
 #include <cmath>
@@ -8,6 +10,7 @@
 #include <limits>
 #include <numbers>
 #include <type_traits>
+#include <utility>
 
 namespace pugmark {
 
@@ -69,6 +72,23 @@ inline constexpr int mantissa_bits = 52;
 inline constexpr double ln2_high = 0x1.62e42p-1;
 inline constexpr double ln2_low = 0x1.fdf473de6af28p-22;
 
+// Where one instruction can look up 2^(k / 16), exp needs half the series.
+inline constexpr int exp_steps = pack_width == 8 ? 16 : 1;
+
+inline constexpr auto exp_series = [] {
+  std::array<double, exp_steps == 16 ? 8 : 13> terms{1};
+  for (std::size_t i = 1; i < terms.size(); ++i) terms[i] = terms[i - 1] / static_cast<double>(i);
+  return terms;
+}();
+
+inline constexpr auto exp_table = [] {
+  constexpr long double step = 1.04427378242741384032196647874L;  // 2^(1 / 16)
+  std::array<double, exp_steps> table{};
+  for (long double power = 1; double& entry : table)
+    entry = static_cast<double>(std::exchange(power, power * step));
+  return table;
+}();
+
 /// The even and the odd terms run as two chains, which a processor overlaps.
 template <std::size_t Size>
 [[gnu::always_inline]] inline Pack polynomial(Pack x, const std::array<double, Size>& terms) {
@@ -103,17 +123,22 @@ T normalising_power(T x) {
 
 /// exp(x) for x <= 709, to about one unit in the last place; exactly 0 below -708.
 [[gnu::always_inline]] inline Pack exp_without_overflow(Pack x) {
-  static constexpr auto taylor = [] {
-    std::array<double, 13> terms{1};
-    for (int i = 1; i < 13; ++i) terms[i] = terms[i - 1] / i;
-    return terms;
-  }();
-  constexpr double rounder = 0x1.8p52 + 1023;  // leaves the biased exponent in the lowest bits
+  // Adding this rounds to a whole number of steps, and leaves that number in the lowest bits.
+  constexpr double rounder = 0x1.8p52 / detail::exp_steps + 1023;
   const Pack shifted = x * std::numbers::log2e + rounder;
   const Pack exponent = shifted - rounder;
   const Pack rest = x - exponent * detail::ln2_high - exponent * detail::ln2_low;
-  const auto power = std::bit_cast<Pack>(std::bit_cast<PackBits>(shifted) << detail::mantissa_bits);
-  return x < -708.0 ? Pack{} : detail::polynomial(rest, taylor) * power;
+  const auto bits = std::bit_cast<PackBits>(shifted);
+  const Pack series = detail::polynomial(rest, detail::exp_series);
+#if defined(__AVX512F__)
+  const Pack step =
+      _mm512_permutex2var_pd(load_pack(detail::exp_table.data()), std::bit_cast<__m512i>(bits),
+                             load_pack(&detail::exp_table[pack_width]));
+  return _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(x, broadcast(-708), _CMP_NLT_UQ), series * step,
+                                exponent);
+#else
+  return x < -708.0 ? Pack{} : series * std::bit_cast<Pack>(bits << detail::mantissa_bits);
+#endif
 }
 
 using std::exp;

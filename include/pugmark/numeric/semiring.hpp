@@ -62,9 +62,4 @@ inline double log_of(double number, Arithmetic arithmetic) {
   return arithmetic == Arithmetic::scaled ? std::log(number) : number;
 }
 
-template <class T>
-T value_of(T number, Arithmetic arithmetic) {
-  return arithmetic == Arithmetic::scaled ? number : exp(number);
-}
-
 }  // namespace pugmark

@@ -11,7 +11,9 @@ namespace pugmark {
 /// Stands in for a logit of minus infinity, so that it can be multiplied by zero.
 inline constexpr double impossible_logit = -1e300;
 
-inline bool is_impossible(double logit) { return logit < -1e200; }
+inline constexpr double impossible_below = -1e200;
+
+inline bool is_impossible(double logit) { return logit < impossible_below; }
 
 /// Replaces logits by log probabilities, and returns the log of the sum of their exponentials.
 inline double log_normalise(Vector& logits) {

@@ -25,7 +25,7 @@ struct Hours {
 
   friend Hours operator|(Hours a, const Hours& b) {
     a.members |= b.members;
-    a.name += "|" + b.name;
+    a.name = concatenate(a.name, "|", b.name);
     return a;
   }
 };

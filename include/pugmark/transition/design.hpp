@@ -5,6 +5,7 @@
 #include <pugmark/transition/cycle.hpp>
 #include <pugmark/transition/transition.hpp>
 
+#include <array>
 #include <numeric>
 #include <string_view>
 #include <unordered_map>
@@ -75,6 +76,8 @@ struct Design {
   /// Whitened terms: one row per class, then `starts` cycles of `cycle_length` rows, then padding.
   Matrix terms;
   Whitening whitening;
+  /// The pairs of terms, later one first, that are ever both other than 0. Indicators have few.
+  std::vector<std::array<Index, 2>> overlaps;
   Index classes = 0;
   bool per_row = false;    ///< every row is its own class
   bool saturated = false;  ///< every class has exactly one term, which is 1
@@ -99,6 +102,11 @@ struct Design {
     weights.tail(terms.rows() - classes).setOnes();
     whitening = whiten(terms, weights);
     saturated = transition.intercepts() == raw.rows();
+    for (Index k = 0; k < terms.cols(); ++k) {
+      for (Index l = 0; l <= k; ++l) {
+        if (terms.col(k).cwiseProduct(terms.col(l)).squaredNorm() > 0) overlaps.push_back({k, l});
+      }
+    }
   }
 
  private:

@@ -112,7 +112,7 @@ class Transition {
           }
         } catch (const InputError& refusal) {
           throw InputError("covariate ", quoted_list(part.covariates), ", ", place(item),
-                           input.empty() ? "" : ", value " + to_text(input[0]), ": ",
+                           input.empty() ? "" : concatenate(", value ", input[0]), ": ",
                            refusal.what());
         }
         std::copy(output.begin() + part.dropped, output.end(), &result(part.first_term, item));

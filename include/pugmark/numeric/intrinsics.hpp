@@ -1,0 +1,13 @@
+#pragma once
+
+// g++ 12 reports false uninitialised reads inside its own AVX-512 intrinsics unless they are
+// first seen with those warnings off, which is before Eigen includes them.
+#if defined(__AVX512F__)
+#pragma GCC diagnostic push
+#if !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+#endif
