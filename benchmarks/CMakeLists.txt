@@ -3,9 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 function(pugmark_benchmark name source)
   pugmark_program(${name} ${source})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/examples)
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()
 
 pugmark_benchmark(bench_kernels kernels.cpp benchmark::benchmark)
 pugmark_benchmark(bench_peers peers/pugmark.cpp nlohmann_json::nlohmann_json)
+pugmark_benchmark(bench_search search.cpp)

@@ -49,7 +49,7 @@ int main() try {
   truth.set_logits(1, 0, {-1, -2});
   const Tracks tracks = simulate(truth, hourly_tracks({20000}), 1).tracks;
 
-  const auto fitted = fit_direct(model, tracks);
+  const auto fitted = fit(model, tracks);
   std::cout << "Fitted to simulated steps: " << to_text(fitted.status)
             << "\nscales (true 20, 300): " << fitted.model.get("step", "scale").transpose()
             << "\nlogits from state 1 to 2 (true -3, 4): " << fitted.model.logits(0, 1).transpose()

@@ -1,16 +1,16 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-set(suites numeric emission transition inference input fit io docs reference)
+set(suites numeric emission transition inference input fit search selection io docs reference)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 pugmark_program(pugmark_tests support/main.cpp support/allocations.cpp support/families.cpp
                 support/reference.cpp ${sources})
-target_include_directories(pugmark_tests PRIVATE . ${PROJECT_SOURCE_DIR}/examples)
+target_include_directories(pugmark_tests PRIVATE .)
 target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2 nlohmann_json::nlohmann_json)
 # Lets the sanitizer build, which has assertions, catch an allocation by Eigen inside a pass.
 target_compile_definitions(pugmark_compiled PUBLIC $<$<CONFIG:None>:EIGEN_RUNTIME_NO_MALLOC>)
 
-# A test case carries one tag, its suite's. Those too long for the sanitizers are tagged "slow".
+# A test case carries one tag, its suite's.
 foreach(suite IN LISTS suites)
   add_test(NAME ${suite} COMMAND pugmark_tests "[${suite}]" --warn NoAssertions
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -39,5 +39,5 @@ expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs
 
 if(PUGMARK_EXAMPLES)
   expect_output(example_own_policies "converged.*: +(19|20)[.0-9]* +(29|30)[0-9]" own_policies)
-  expect_output(example_panther "simulated.*sinusoidal +3 [^\n]* 0\\.0 " panther)
+  expect_output(example_panther "simulated.*\nsinusoidal.hour. +lognormal +3 +0\\.0 " panther)
 endif()

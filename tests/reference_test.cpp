@@ -41,3 +41,14 @@ TEST_CASE("EM and direct fits reach the panther's homogeneous maxima", "[referen
     }
   }
 }
+
+TEST_CASE("the search reaches the elk and bluefin maxima without starting values", "[reference]") {
+  for (const std::string name : {"elk_gamma", "elk_weibull", "bluefin_exponential"}) {
+    CAPTURE(name);
+    const auto [json, tracks, blank, model] = reference::load(name);
+    const auto fitted = fit(blank, tracks);
+    CHECK(fitted.converged());
+    CHECK(fitted.log_likelihood >
+          json.value("best_log_likelihood", json["log_likelihood"].get<double>()) - 1e-4);
+  }
+}

@@ -71,6 +71,16 @@ Json time_passes(int count, const Tracks& tracks) {
           {"seconds", seconds}};
 }
 
+Json time_search(int count, const Tracks& tracks) {
+  FitSummary found;
+  const double seconds = bench::median_seconds(
+      3, [&] { found = fit(Hmm{count, LogNormal{"step"}, Sinusoidal{"hour"}}, tracks); });
+  return {{"name",
+           concatenate(count, " states, a search of ", found.evidence.fits, " fits on all cores")},
+          {"log_likelihood", found.log_likelihood},
+          {"seconds", seconds}};
+}
+
 Json time_fits(const Tracks& tracks) {
   const Hmm blank{3, LogNormal{"step"}, Sinusoidal{"hour"}};
   const auto fitted = fit_direct(blank, tracks);
@@ -78,6 +88,7 @@ Json time_fits(const Tracks& tracks) {
           {"fitted", describe(fitted.model)},
           {"log_likelihood", fitted.log_likelihood},
           {"seconds", bench::median_seconds(21, [&] { fit_direct(blank, tracks); })},
+          {"searches", {time_search(3, tracks), time_search(5, tracks)}},
           {"step", tracks.table().numbers("step")},
           {"hour", tracks.table().numbers("hour")}};
 }

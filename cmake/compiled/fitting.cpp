@@ -1,8 +1,12 @@
+#include <pugmark/fit/fit.hpp>
 #include <pugmark/fit/local.hpp>
 
 namespace pugmark {
 
 template Fitted<> fit_em(const Model&, const Tracks&, const LocalOptions&);
 template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
+
+template Fitted<> detail::search(const Problem&, const Tracks&, const FitOptions&,
+                                 std::vector<Seed>);
 
 }  // namespace pugmark

@@ -1,31 +1,47 @@
-// Li and Bolker (2017): the seven model types on one panther.   panther [FILE [ANIMAL]]
+// Li and Bolker (2017), "Incorporating periodic variability in hidden Markov models for animal
+// movement": the paper's figures as tables.
 
-#include "data.hpp"
-#include "models.hpp"
+#include "arguments.hpp"
+#include "panther/data.hpp"
+#include "panther/selections.hpp"
 
-#include <cstdio>
+#include <iostream>
 
-using namespace pugmark;
+namespace {
 
-int main(int argc, char** argv) try {
-  if (argc < 2) std::puts("No file given: this panther is simulated.");
-  const Tracks tracks = argc < 2 ? panther::simulate_animal()
-                                 : panther::read_animal(argv[1], argc > 2 ? argv[2] : "1");
-  std::vector<std::pair<std::string, Fitted<>>> fits;
-  double best = infinity;
-  for (const auto& type : panther::model_types()) {
-    for (int count = 2; count <= 4; ++count) {
-      fits.emplace_back(type.name,
-                        fit_direct<Model>(Hmm{count, LogNormal{"step"}, type.transition}, tracks));
-      if (fits.back().second.converged()) best = std::min(best, fits.back().second.bic());
-    }
-  }
-  for (const auto& [name, fit] : fits) {
-    std::printf("%-20s %d %12.3f %4d %8.1f %s\n", name.c_str(), fit.model.states(),
-                fit.log_likelihood, fit.free_parameters, fit.bic() - best,
-                std::string{to_text(fit.status)}.c_str());
-  }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 2;
+constexpr const char* usage = R"(usage: panther [FILE [ANIMAL]] [options]
+Without a file, the panther is simulated. ANIMAL is 1 unless given.
+  --figure N       2 (families), 3 (model types, the default) or 6 (state parameters)
+  --min-states N   3 unless given
+  --max-states N   7 unless given, or 4 for the simulated panther
+  --seed N, --threads N
+)";
+
+void run(const examples::Arguments& arguments) {
+  const auto& words = arguments.words;
+  const int most =
+      arguments["--max-states"] > 0 ? arguments["--max-states"] : (words.empty() ? 4 : 7);
+  const panther::Settings settings{.fewest_states = std::min(arguments["--min-states"], most),
+                                   .most_states = most,
+                                   .fit = {.seed = static_cast<std::uint64_t>(arguments["--seed"]),
+                                           .threads = arguments["--threads"]}};
+  const std::map figures{
+      std::pair{2, &panther::figure_2}, {3, &panther::figure_3}, {6, &panther::figure_6}};
+  if (!figures.contains(arguments["--figure"]) || words.size() > 2)
+    throw pugmark::InputError(usage);
+  if (words.empty())
+    std::cout << "No file was given: this panther is simulated, from a 3-state sinusoidal model.\n";
+  const pugmark::Tracks tracks =
+      words.empty() ? panther::simulate_animal()
+                    : panther::read_animal(words[0], words.size() > 1 ? words[1] : "1");
+  figures.at(arguments["--figure"])(tracks, settings);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return examples::run(
+      argc, argv, usage,
+      {{"--figure", 3}, {"--min-states", 3}, {"--max-states", 0}, {"--seed", 1}, {"--threads", 0}},
+      run);
 }

@@ -26,4 +26,15 @@ inline std::vector<ModelType> model_types() {
           {"hourly", Transition{Hourly{"hour"}}, 4}};
 }
 
+/// Each type at each number of states, with log-normal steps.
+inline std::vector<Model> figure_3_models(int fewest, int most) {
+  std::vector<Model> models;
+  for (const ModelType& type : model_types()) {
+    for (int count = fewest; count <= std::min(most, type.most_states); ++count) {
+      models.push_back(Hmm{count, LogNormal{"step"}, type.transition});
+    }
+  }
+  return models;
+}
+
 }  // namespace panther

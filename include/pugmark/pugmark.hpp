@@ -11,7 +11,10 @@
 #include <pugmark/emission/weibull.hpp>
 #include <pugmark/emission/wrapped_cauchy.hpp>
 #include <pugmark/emission/zero_inflated.hpp>
+#include <pugmark/fit/cross_validation.hpp>
+#include <pugmark/fit/fit.hpp>
 #include <pugmark/fit/local.hpp>
+#include <pugmark/fit/selection.hpp>
 #include <pugmark/inference/likelihood.hpp>
 #include <pugmark/inference/probabilities.hpp>
 #include <pugmark/inference/simulate.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/fit/collapse.hpp>
+#include <pugmark/fit/options.hpp>
 #include <pugmark/fit/result.hpp>
 #include <pugmark/inference/pass.hpp>
 #include <pugmark/model/relabel.hpp>
@@ -39,6 +40,7 @@ inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass&
   fitted.observed_rows = problem.observed_rows;
   fitted.iterations = iterations;
   fitted.status = status;
+  fitted.evidence.fits = 1;
   if (const auto collapse = rule.find(last.point)) {
     fitted.status = Status::collapsed;
     fitted.message = concatenate(
@@ -51,11 +53,39 @@ inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass&
   } else if (const auto state = unvisited_state(expected)) {
     fitted.status = Status::unvisited_state;
     fitted.message = concatenate("no row visits state ", *state + 1, "; fit fewer states");
+  } else if (status == Status::as_smaller_model) {
+    fitted.message = "every better fit collapsed; this is a smaller model, restated";
+  } else if (status == Status::cancelled) {
+    fitted.message = "the search was stopped; this is the best fit that it had found";
   } else if (status == Status::iteration_limit) {
     fitted.message = concatenate("still climbing after ", iterations,
                                  " iterations; allow more, or simplify the model");
   }
   return fitted;
+}
+
+/// Checks now and then, so that a fit does not chase an unbounded likelihood.
+inline bool has_collapsed(const CollapseRule& rule, int round, const Vector& point) {
+  return round % 16 == 15 && rule.find(point);
+}
+
+/// The iterations with which a fit from a rough start opens as EM would.
+inline constexpr int cautious_opening = 4;
+
+/// One direct fit, to its end.
+inline Fitted<> ascend(const Problem& problem, const CollapseRule& rule, Pass& pass,
+                       const Vector& start, const LocalOptions& options, int opening) {
+  Ascent ascent{problem.domain()};
+  ascent.start(start, {.tolerance = options.tolerance,
+                       .max_evaluations = options.max_iterations,
+                       .opening = opening});
+  while (ascent.running() && !has_collapsed(rule, ascent.evaluations(), ascent.best().point)) {
+    pass.run(ascent.trial());
+    ascent.advance();
+    if (options.on_iteration) options.on_iteration(ascent.best().value);
+  }
+  return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(),
+                  status_of(ascent.outcome()));
 }
 
 }  // namespace pugmark::detail

@@ -4,25 +4,15 @@
 #include <pugmark/fit/m_step.hpp>
 #include <pugmark/fit/starts.hpp>
 
-#include <functional>
-
 // Fits from one start, to the maximum nearest it. The start is the model's own values if every
 // emission parameter has one, and otherwise comes from the data.
 
 namespace pugmark {
 
-struct LocalOptions {
-  double tolerance = 1e-7;  ///< the gain in log-likelihood below which the fit has converged
-  int max_iterations = 20000;
-  std::function<void(double log_likelihood)> on_iteration{};
-};
-
 namespace detail {
 
 /// What both methods set up.
 struct LocalFit {
-  static constexpr int collapse_check_interval = 16;
-
   Problem problem;
   CollapseRule rule;
   Pass pass;
@@ -33,10 +23,6 @@ struct LocalFit {
     problem.require_observations();
     start = problem.coordinates.point(model.has_values() ? model.parameters()
                                                          : Starts{problem, tracks}.even());
-  }
-
-  [[nodiscard]] bool collapsed(int round, const Vector& point) const {
-    return round % collapse_check_interval == collapse_check_interval - 1 && rule.find(point);
   }
 
   Fitted<> by_em(const LocalOptions& options) {
@@ -54,7 +40,7 @@ struct LocalFit {
         return conclude(problem, rule, pass, last, iteration, Status::failed);
       if (options.on_iteration) options.on_iteration(current.value);
       if (current.value - before < options.tolerance) status = Status::converged;
-      if (status == Status::converged || collapsed(iteration, current.point)) break;
+      if (status == Status::converged || has_collapsed(rule, iteration, current.point)) break;
       last = current.point;
       m_step(expected, current.point);
     }
@@ -62,17 +48,7 @@ struct LocalFit {
   }
 
   Fitted<> directly(const LocalOptions& options) {
-    Ascent ascent{problem.domain()};
-    ascent.start(
-        start,
-        {.tolerance = options.tolerance, .max_evaluations = options.max_iterations, .opening = 4});
-    while (ascent.running() && !collapsed(ascent.evaluations(), ascent.best().point)) {
-      pass.run(ascent.trial());
-      ascent.advance();
-      if (options.on_iteration) options.on_iteration(ascent.best().value);
-    }
-    return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(),
-                    status_of(ascent.outcome()));
+    return ascend(problem, rule, pass, start, options, cautious_opening);
   }
 };
 

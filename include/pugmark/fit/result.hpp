@@ -6,15 +6,18 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pugmark {
 
 enum class Status : std::uint8_t {
   converged,
   iteration_limit,
-  collapsed,        ///< a state shrank onto one value, where the likelihood has no bound
-  unvisited_state,  ///< no row visits a state, so its parameters mean nothing
-  failed,           ///< the likelihood or its gradient is not finite
+  cancelled,
+  as_smaller_model,  ///< in a selection: every better fit collapsed, so a nested one stands in
+  collapsed,         ///< a state shrank onto one value, where the likelihood has no bound
+  unvisited_state,   ///< no row visits a state, so its parameters mean nothing
+  failed,            ///< the likelihood or its gradient is not finite
 };
 
 inline std::string_view to_text(Status status) {
@@ -23,6 +26,10 @@ inline std::string_view to_text(Status status) {
       return "converged";
     case Status::iteration_limit:
       return "iteration limit";
+    case Status::cancelled:
+      return "cancelled";
+    case Status::as_smaller_model:
+      return "as a smaller model";
     case Status::collapsed:
       return "collapsed";
     case Status::unvisited_state:
@@ -33,6 +40,19 @@ inline std::string_view to_text(Status status) {
   return "failed";
 }
 
+struct Maximum {
+  double log_likelihood = -infinity;
+  int fits = 0;  ///< how many ended there
+};
+
+/// What a search saw. Fits that are not counted otherwise were dropped early, as hopeless.
+struct Evidence {
+  int fits = 0;
+  int reached_best = 0;
+  int collapsed = 0;
+  std::vector<Maximum> other_maxima;  ///< from the best
+};
+
 /// How a fit went.
 struct FitSummary {
   double log_likelihood = -infinity;
@@ -41,8 +61,13 @@ struct FitSummary {
   int iterations = 0;
   Status status = Status::failed;
   std::string message;  ///< unless it converged, what happened and what to try
+  Evidence evidence;
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
+  /// Whether its likelihood is that of a sound model, converged or not.
+  [[nodiscard]] bool usable() const {
+    return status != Status::collapsed && status != Status::failed;
+  }
   [[nodiscard]] double aic() const { return 2 * free_parameters - 2 * log_likelihood; }
   [[nodiscard]] double bic() const {
     return std::log(static_cast<double>(observed_rows)) * free_parameters - 2 * log_likelihood;

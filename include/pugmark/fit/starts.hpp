@@ -29,6 +29,9 @@ class Starts {
     }
   }
 
+  /// Emission parameters, with each state at the fit to all rows.
+  [[nodiscard]] const Matrix& pooled() const { return pooled_; }
+
   /// States from equal shares of the first stream, in order, which mostly persist.
   [[nodiscard]] Parameters even() const {
     Parameters start = from_labels(cut(scores_.col(0), Vector::Ones(states())), 0.01);
@@ -179,7 +182,7 @@ class Starts {
         fit.maximise(&weights(0, state), &start.emission(model.offset(s), state), 0.1);
       }
     }
-    open_boundaries(model, start, 1e-3);
+    open_boundaries(model, start);
     return start;
   }
 

@@ -31,9 +31,8 @@ class Forward {
     const auto packs = [](Index numbers) { return std::vector<Pack>(numbers / pack_width + 1); };
     for (int group = 0; group < problem.model.groups(); ++group) {
       chains.emplace_back(problem, group, lanes);
-      groups_.push_back({packs((2 * rows + 1) * width_),
-                         packs((rows / rescale_interval + 1) * lanes.sets()),
-                         {}});
+      groups_.push_back(
+          {packs((2 * rows + 1) * width_), packs((rescaling(rows) + 1) * lanes.sets()), {}});
     }
   }
 
@@ -113,7 +112,7 @@ class Forward {
 
   /// The probability of each state (down) and group (across) in such a row, given the rows so far.
   void filter(Index row, Matrix& result) const {
-    const Index mark = kept(row) / rescale_interval;
+    const Index mark = rescaling(kept(row));
     const auto log_scale = [&](Index g) {
       return log_weights_[0][g] + groups_[g].log_scales[mark / pack_width][mark % pack_width];
     };
@@ -146,10 +145,16 @@ class Forward {
     return memory_ == Memory::sequence ? row - sequence_.first : 0;
   }
 
+  /// The number of the last rescaling up to a row. Each block opens with one.
+  [[nodiscard]] Index rescaling(Index row) const {
+    const Index block = block_rows(lanes_);
+    return row / block * (block / rescale_interval + 1) + row % block / rescale_interval;
+  }
+
   void advance(std::size_t g, Range block) {
     const Steps steps = enter(g, block);
     double* log_scales =
-        numbers(groups_[g].log_scales) + kept(block.first) / rescale_interval * lanes_.sets();
+        numbers(groups_[g].log_scales) + rescaling(kept(block.first)) * lanes_.sets();
     recursion().forward(steps, table_.numbers(), groups_[g].sums, log_scales);
     if (memory_ == Memory::block)
       std::copy_n(steps.history + 2 * block.size * width_, width_, steps.history);
@@ -161,8 +166,7 @@ class Forward {
     outcome.exact = true;
     for (Index g = 0; g < std::ssize(groups_); ++g) {
       const ForwardSums& sums = groups_[g].sums;
-      outcome.exact = outcome.exact && (arithmetic_ != Arithmetic::scaled ||
-                                        sums.lowest[set] >= lowest_safe_probability);
+      outcome.exact = outcome.exact && (arithmetic_ != Arithmetic::scaled || sums.exact(set));
       outcome.log_totals[g] = log_of(sums.total[set], arithmetic_);
       outcome.log_group_probabilities[g] =
           log_weights_[set][g] + sums.log_scale[set] + outcome.log_totals[g];

@@ -15,15 +15,18 @@ class Viterbi {
       : states_(problem.model.states()),
         forward_(problem, Lanes::one_set(), Forward::Memory::sequence) {}
 
-  /// Writes a state for each row of the Problem.
-  void operator()(const Vector& point, std::span<int> path) {
+  /// Writes a state for each row of the Problem. Returns the joint log density of data and path.
+  double operator()(const Vector& point, std::span<int> path) {
+    double joint = 0;
     forward_.load(0, point);
     forward_.run_all(Arithmetic::maximum, [&](Range sequence) {
       require_possible(forward_.outcome(0).log_likelihood);
       Index group = 0;
-      forward_.outcome(0).log_group_probabilities.maxCoeff(&group);
+      joint += forward_.outcome(0).log_likelihood +
+               forward_.outcome(0).log_group_probabilities.maxCoeff(&group);
       trace_back(sequence, group, path);
     });
+    return joint;
   }
 
  private:

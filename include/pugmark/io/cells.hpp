@@ -59,7 +59,7 @@ inline std::optional<double> number(std::string_view cell, char mark) {
   std::string plain;
   for (const std::string_view sign : {"-", "+", "\u2212"}) {
     if (plain.empty() && cell.starts_with(sign)) {
-      plain = sign == "+" ? "+" : "-";
+      plain += sign == "+" ? '+' : '-';
       cell.remove_prefix(sign.size());
     }
   }

@@ -3,3 +3,4 @@
 // Files. Link to pugmark::io.
 
 #include <pugmark/io/read.hpp>
+#include <pugmark/io/summaries.hpp>

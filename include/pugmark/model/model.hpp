@@ -154,6 +154,13 @@ class Model {
   [[nodiscard]] bool is_fixed(Index row) const { return fixed_[row]; }
   [[nodiscard]] bool has_values() const { return !parameters_.emission.hasNaN(); }
 
+  /// Unsets the emission parameters that are not fixed, so that a fit starts from the data alone.
+  void forget_values() {
+    for (Index row = 0; row < parameters_.emission.rows(); ++row) {
+      if (!fixed_[row]) parameters_.emission.row(row).setConstant(not_a_number);
+    }
+  }
+
   /// Throws unless every emission parameter has a value.
   void require_values() const {
     for (std::size_t s = 0; s < streams_.size(); ++s) {

@@ -4,12 +4,12 @@
 
 #include <Eigen/Core>
 
-#include <cstddef>
 #include <algorithm>
+#include <cstddef>
 #include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
-#include <span>
 
 namespace pugmark {
 

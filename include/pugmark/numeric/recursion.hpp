@@ -15,11 +15,7 @@ namespace pugmark {
 
 inline constexpr int max_states = 64;
 inline constexpr int dynamic_states = 0;
-inline constexpr int rescale_interval = 8;
-
-/// Scaled arithmetic is exact to rounding if no predicted state probability falls below this:
-/// what underflows is below 1e-308, and rescaling enlarges it by less than 1e140.
-inline constexpr double lowest_safe_probability = 1e-140;
+inline constexpr int rescale_interval = 7;  // prime to 24, so every hour of the day gets its turn
 
 /// The input of a recursion over one block of rows. Tables are laid out as PackTables.
 struct Steps {
@@ -35,9 +31,16 @@ struct Steps {
 };
 
 struct ForwardSums {
-  Pack log_scale{};            ///< the log of all that rescaling has removed
-  Pack total{};                ///< of the last forward vector
-  Pack lowest = broadcast(1);  ///< the lowest predicted probability
+  /// What can underflow between two rescalings, times a margin of more than 1e20.
+  static constexpr double fresh_doubt = 1e-280;
+
+  Pack log_scale{};  ///< the log of all that rescaling has removed
+  Pack total{};      ///< of the last forward vector
+  /// A bound on what scaled arithmetic has lost to underflow. Rescaling enlarges it. It is settled
+  /// at a row where every state's probability exceeds it, as the loss is then below rounding.
+  Pack doubt{};
+
+  [[nodiscard]] bool exact(int set) const { return total[set] >= doubt[set] + fresh_doubt; }
 };
 
 struct BackwardSums {
@@ -96,37 +99,43 @@ struct Recursion {
     const int n = States == dynamic_states ? steps.states : States;
     T* record = reinterpret_cast<T*>(steps.history);
     T log_scale = *reinterpret_cast<T*>(&sums.log_scale);
-    T lowest = *reinterpret_cast<T*>(&sums.lowest);
+    T doubt = *reinterpret_cast<T*>(&sums.doubt);
     PerState alpha{};
     PerState predicted{};
     PerState density{};
     each(n, [&](int i) { alpha[i] = record[i]; });
     const auto mass = [&] { return total(n, [&](int i) { return alpha[i]; }); };
+    const auto settle = [&](T least) {
+      doubt += ForwardSums::fresh_doubt;
+      doubt = least >= doubt ? T{} : doubt;
+    };
+    T* next_log_scale = reinterpret_cast<T*>(log_scales);
 
-    for (Index t = 0; t < steps.rows; ++t) {
-      const auto given = row(densities, t, n);
-      each(n, [&](int j) { density[j] = given(j); });
-      if (t % rescale_interval == 0) {
-        const T before = mass();
-        const T factor = Ring::rescale(before, log_scale);
-        each(n, [&](int j) { density[j] = Ring::times(density[j], factor); });
-        reinterpret_cast<T*>(log_scales)[t / rescale_interval] = log_scale;
-      }
+    for (Index t = 0, next_rescale = 0; t < steps.rows; ++t) {
       if (const std::int32_t move = steps.moves[t]; move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
         each(n, [&](int j) {
           predicted[j] = total(n, [&](int i) { return Ring::times(alpha[i], matrix(i * n + j)); });
         });
-        if constexpr (Ring::scaled) {
-          T low = predicted[0];
-          each(n, [&](int j) { low = j == 0 ? low : smaller(low, predicted[j]); });
-          lowest = smaller(lowest, low);
-        }
       } else {
         const auto initial = row(steps.initials, ~move, n);
         const T before = mass();
         each(n, [&](int j) { predicted[j] = Ring::times(before, initial(j)); });
-        lowest = smaller(lowest, before);
+        settle(before);
+      }
+      const auto given = row(densities, t, n);
+      each(n, [&](int j) { density[j] = given(j); });
+      if (t == next_rescale) {
+        next_rescale += rescale_interval;
+        const T factor = Ring::rescale(mass(), log_scale);
+        each(n, [&](int j) { density[j] = Ring::times(density[j], factor); });
+        *next_log_scale++ = log_scale;
+        if constexpr (Ring::scaled) {
+          T least = predicted[0];
+          each(n, [&](int j) { least = smaller(least, predicted[j]); });
+          settle(least);
+          doubt = (doubt + ForwardSums::fresh_doubt) * factor;
+        }
       }
       each(n, [&](int j) {
         record[n + j] = density[j];
@@ -136,7 +145,7 @@ struct Recursion {
     }
     *reinterpret_cast<T*>(&sums.log_scale) = log_scale;
     *reinterpret_cast<T*>(&sums.total) = mass();
-    *reinterpret_cast<T*>(&sums.lowest) = smaller(lowest, mass());
+    *reinterpret_cast<T*>(&sums.doubt) = doubt;
   }
 
   /// Adds an outer product to a matrix's counts. Under one parameter set, Packs run over states.

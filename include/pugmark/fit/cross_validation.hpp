@@ -1,0 +1,66 @@
+#pragma once
+
+#include <pugmark/fit/fit.hpp>
+#include <pugmark/inference/likelihood.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace pugmark {
+
+struct Folds {
+  enum class By : std::uint8_t {
+    track,       ///< whole tracks, dealt out in turn
+    time_block,  ///< each track, cut into consecutive blocks
+  };
+  By by = By::time_block;
+  int count = 5;
+};
+
+namespace detail {
+
+/// The tracks with one fold's observations missing. The chain still runs through those rows.
+inline Tracks without_fold(const Model& model, Tracks tracks, const Folds& folds, int fold) {
+  for (const auto& stream : model.streams()) {
+    Numbers values = tracks.table().numbers(stream->about.column);
+    for (Index k = 0; const auto& track : tracks.tracks()) {
+      for (Index t = 0; const auto row : tracks.rows(track)) {
+        const Index own =
+            folds.by == Folds::By::track ? k % folds.count : t++ * folds.count / track.span.size;
+        if (own == fold) values[row] = missing;
+      }
+      ++k;
+    }
+    tracks.set({stream->about.column, std::move(values)});
+  }
+  return tracks;
+}
+
+}  // namespace detail
+
+/// The sum over folds of the log density of the fold given the other rows, under a search that
+/// never saw the fold. Missing if one of those fits does not converge.
+inline double cross_validate(Model model, const Tracks& tracks, const Folds& folds = {},
+                             const FitOptions& options = {}) {
+  const Index most = folds.by == Folds::By::track ? std::ssize(tracks.tracks()) : tracks.rows();
+  if (folds.count < 2 || folds.count > most) {
+    throw InputError("cannot make ", folds.count, " folds of ", most,
+                     folds.by == Folds::By::track ? " tracks" : " rows",
+                     "; choose from 2 to that number, or make folds by time block");
+  }
+  model.forget_values();
+
+  double total = 0;
+  for (int fold = 0; fold < folds.count; ++fold) {
+    const Tracks training = detail::without_fold(model, tracks, folds, fold);
+    Fitted<> fitted = fit(model, training, options);
+    if (!fitted.converged()) return missing;
+    // A start estimated from few tracks is a corner, which could rule out a held-out track.
+    if (model.initial_kind() == Initial::Kind::estimated)
+      fitted.model.parameters().initial.setConstant(1.0 / model.states());
+    total += log_likelihood(fitted.model, tracks) - log_likelihood(fitted.model, training);
+  }
+  return total;
+}
+
+}  // namespace pugmark

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <pugmark/fit/search.hpp>
+
+#include <vector>
+
+namespace pugmark {
+
+namespace detail {
+
+/// A template only so that a build can compile it once.
+template <class = void>
+Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& options,
+                std::vector<Seed> seeds) {
+  problem.require_observations();
+  if (problem.model.has_values()) seeds.push_back({problem.model.parameters()});
+  return Search{problem, tracks, options}.run(std::move(seeds));
+}
+
+#ifdef PUGMARK_COMPILED
+extern template Fitted<> search(const Problem&, const Tracks&, const FitOptions&,
+                                std::vector<Seed>);
+#endif
+
+}  // namespace detail
+
+/// The best maximum that a search finds. No starting values are needed; if the model has values,
+/// they are one of the starts.
+template <AnyModel M>
+Fitted<M> fit(const M& model, const Tracks& tracks, const FitOptions& options = {}) {
+  return detail::as_type_of(model, detail::search(Problem{model, tracks}, tracks, options, {}));
+}
+
+}  // namespace pugmark

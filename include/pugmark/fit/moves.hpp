@@ -1,0 +1,181 @@
+#pragma once
+
+#include <pugmark/fit/boundaries.hpp>
+#include <pugmark/fit/starts.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+namespace pugmark {
+
+/// Random changes that carry a good solution into a neighbouring basin. Local maxima mostly differ
+/// in how two states share their rows, or in a few transitions whose logits have run away.
+class Moves {
+ public:
+  Moves(const Problem& problem, const Starts& starts)
+      : problem_(&problem), starts_(&starts), states_(problem.model.states()) {}
+
+  [[nodiscard]] Parameters perturb(Parameters solution, Random& random) const {
+    lift_constraints(solution);
+    rein_in(solution, random.uniform(4, 16));
+    const bool covariates = problem_->design.whitening.rank() > 1;
+    const Vector shares{
+        {3, 1, 2, covariates ? 2.0 : 0, 1, 1, problem_->model.groups() > 1 ? 6.0 : 0}};
+    switch (random.choose(shares)) {
+      case 0:
+        replace_by_split(solution, random);
+        break;
+      case 1:
+        replace_by_new(solution, random);
+        break;
+      case 2:
+        redraw_transitions(solution, random);
+        break;
+      case 3:
+        add_windows(solution, random);
+        break;
+      case 4:
+        rein_in(solution, random.uniform(1, 3));
+        break;
+      case 5:
+        shake(solution, random.uniform(0.5, 2), random);
+        break;
+      default:
+        split_group(solution, random);
+        break;
+    }
+    return solution;
+  }
+
+  /// Pulls two copies of a state apart, as a split alone leaves the gradient at zero.
+  void separate(Parameters& solution, int first, int second, Random& random) const {
+    const Vector other = starts_->draw(random).emission.col(random.below(states_));
+    for (Index row = 0; const auto& stream : problem_->model.streams()) {
+      for (const Parameter& parameter : stream->about.parameters) {
+        const double own = to_coordinate(parameter.link, solution.emission(row, first));
+        double away = to_coordinate(parameter.link, other[row]) - own;
+        if (parameter.link == Link::angle) away = wrap_angle(away);
+        if (parameter.link != Link::identity) away = std::clamp(away, -1.0, 1.0);
+        const double step = 0.15 * random.normal() * away;
+        solution.emission(row, first) = from_link_scale(parameter.link, own + step);
+        solution.emission(row++, second) = from_link_scale(parameter.link, own - step);
+      }
+    }
+    const double size = random.uniform(0.2, 1.2);
+    each_transition(solution, [&](auto logits, Index from, Index to) {
+      if (from == first || from == second || to == first || to == second)
+        logits += noise(size, random);
+    });
+  }
+
+  /// The same for two copies of a group.
+  void shake(Parameters& solution, double size, Random& random) const {
+    each_transition(solution, [&](auto logits, Index, Index) { logits += noise(size, random); });
+  }
+
+ private:
+  template <class Visit>
+  void each_transition(Parameters& solution, Visit visit) const {
+    for (Matrix& logits : solution.logits) {
+      for (Index column = 0; column < logits.cols(); ++column) {
+        if (column / states_ != column % states_)
+          visit(logits.col(column), column / states_, column % states_);
+      }
+    }
+  }
+
+  /// Coefficients whose effect on a logit is of about this size.
+  [[nodiscard]] Vector noise(double size, Random& random) const {
+    const Whitening& whitening = problem_->design.whitening;
+    const Vector whitened =
+        Vector::NullaryExpr(whitening.rank(), [&] { return size * random.normal(); });
+    return whitening.backward.lazyProduct(whitened);
+  }
+
+  [[nodiscard]] Vector constant(double logit) const {
+    const Transition& transition = problem_->model.transition();
+    Vector coefficients = Vector::Zero(std::ssize(transition.terms()));
+    coefficients.head(transition.intercepts()).setConstant(logit);
+    return coefficients;
+  }
+
+  /// A logit that has run away has no gradient left to come back by.
+  void rein_in(Parameters& solution, double limit) const {
+    const Design& design = problem_->design;
+    each_transition(solution, [&](auto logits, Index, Index) {
+      Vector whitened = design.whitening.forward.lazyProduct(logits);
+      if (design.saturated) {
+        whitened = whitened.cwiseMax(-limit).cwiseMin(limit);
+      } else {
+        whitened /= std::max(1.0, whitened.cwiseAbs().maxCoeff() / limit);
+      }
+      logits = design.whitening.backward.lazyProduct(whitened);
+    });
+  }
+
+  void replace_by_split(Parameters& solution, Random& random) const {
+    const int dropped = random.below(states_);
+    const int split = (dropped + 1 + random.below(states_ - 1)) % states_;
+    std::vector<int> source(states_);
+    std::iota(source.begin(), source.end(), 0);
+    source[dropped] = split;
+    solution.initial.setOnes();
+    solution = with_states(problem_->model, solution, source);
+    separate(solution, split, dropped, random);
+  }
+
+  void replace_by_new(Parameters& solution, Random& random) const {
+    const int state = random.below(states_);
+    solution.emission.col(state) = starts_->draw(random).emission.col(random.below(states_));
+    redraw(solution, state, true, true, random);
+  }
+
+  void redraw_transitions(Parameters& solution, Random& random) const {
+    const int sides = random.below(3);
+    redraw(solution, random.below(states_), sides != 0, sides != 1, random);
+  }
+
+  void redraw(Parameters& solution, int state, bool leaving, bool entering, Random& random) const {
+    const double level = random.uniform(-3, 0);
+    const double size = random.uniform(0, 1.5);
+    each_transition(solution, [&](auto logits, Index from, Index to) {
+      if ((leaving && from == state) || (entering && to == state))
+        logits = constant(level) + noise(size, random);
+    });
+  }
+
+  /// Makes a few transitions possible only under some covariates, as at one time of day.
+  void add_windows(Parameters& solution, Random& random) const {
+    const Design& design = problem_->design;
+    const double chance =
+        2.0 / static_cast<double>(solution.logits.front().cols() - solution.origins());
+    each_transition(solution, [&](auto logits, Index, Index) {
+      if (random.uniform() > chance) return;
+      const Vector shape = noise(random.uniform(2, 6), random);
+      const Vector whitened = design.whitening.forward.lazyProduct(shape);
+      double peak = -infinity;
+      for (int k = 0; k < 24; ++k)
+        peak = std::max(peak, design.terms.row(random.below(design.classes)).dot(whitened));
+      logits = shape + constant(random.uniform(-2, 1) - peak);
+    });
+  }
+
+  /// Replaces one group by a shaken copy of another.
+  void split_group(Parameters& solution, Random& random) const {
+    const int groups = problem_->model.groups();
+    const int dropped = random.below(groups);
+    const int split = (dropped + 1 + random.below(groups - 1)) % groups;
+    Parameters shaken = solution;
+    shake(shaken, random.uniform(0.3, 1.5), random);
+    solution.logits[dropped] = shaken.logits[split];
+    solution.group_weights[dropped] = solution.group_weights[split] /= 2;
+  }
+
+  const Problem* problem_;
+  const Starts* starts_;
+  int states_;
+};
+
+}  // namespace pugmark

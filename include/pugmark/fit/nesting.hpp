@@ -1,0 +1,129 @@
+#pragma once
+
+#include <pugmark/fit/boundaries.hpp>
+#include <pugmark/fit/seed.hpp>
+#include <pugmark/fit/starts.hpp>
+#include <pugmark/inference/probabilities.hpp>
+
+#include <Eigen/Cholesky>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace pugmark {
+
+/// Whether two models describe the same columns, so that their likelihoods compare.
+inline bool same_data(const Model& a, const Model& b) {
+  const auto column = [](const auto& stream) { return stream->about.column; };
+  return std::ranges::is_permutation(a.streams(), b.streams(), {}, column, column);
+}
+
+/// Whether a fit of `smaller` can be turned into a start for `larger`.
+inline bool can_seed(const Model& smaller, const Model& larger) {
+  return same_data(smaller, larger) && smaller.states() <= larger.states() &&
+         smaller.groups() <= larger.groups() &&
+         (smaller.transition().memoryless() || !larger.transition().memoryless());
+}
+
+/// A fitted model, restated in the terms of a larger one. If it is nested in that one, the
+/// likelihood is no lower; if not, it is the nearest that the larger one can come.
+class Embedding {
+ public:
+  Embedding(const Model& fitted, const Problem& larger, const Tracks& tracks)
+      : larger_(&larger), parameters_(fitted.parameters()) {
+    const Problem smaller{fitted, tracks};
+    const Expectations expected = expectations(smaller, smaller.point());
+    lift_constraints(parameters_);
+    restate_emissions(fitted, expected.weights, tracks);
+    restate_transitions(smaller.design);
+    parameters_.initial.setZero();  // as an M-step would set it
+    for (const Matrix& counts : expected.first_states)
+      parameters_.initial += counts.rowwise().sum();
+    parameters_.initial /= parameters_.initial.sum();
+    expected.weights.colwise().sum().maxCoeff(&busiest_);
+    while (std::ssize(parameters_.logits) < larger.model.groups()) split_a_group();
+  }
+
+  /// The restated model itself, first; then each way to pull a split state or group apart.
+  [[nodiscard]] std::vector<Seed> seeds(bool with_splits, bool more_groups) const {
+    std::vector<Seed> result{{with_split(busiest_)}};
+    impose_constraints(larger_->model, result.front().parameters);
+    const auto old = static_cast<int>(parameters_.states());
+    for (int state = 0; state < old && with_splits && old < larger_->model.states(); ++state) {
+      result.push_back({with_split(state), Seed::Change::separate_states, state, old});
+    }
+    for (int k = 0; k < 4 && with_splits && more_groups; ++k)
+      result.push_back({with_split(busiest_), Seed::Change::separate_groups});
+    return result;
+  }
+
+ private:
+  [[nodiscard]] Parameters with_split(int state) const {
+    std::vector<int> source(larger_->model.states(), state);
+    std::iota(source.begin(), source.begin() + parameters_.states(), 0);
+    return with_states(larger_->model, parameters_, source);
+  }
+
+  void split_a_group() {
+    Vector& weights = parameters_.group_weights;
+    Index heaviest = 0;
+    const double half = weights.maxCoeff(&heaviest) / 2;
+    weights.conservativeResize(weights.size() + 1);
+    weights[heaviest] = weights[weights.size() - 1] = half;
+    parameters_.logits.push_back(Matrix{parameters_.logits[heaviest]});
+  }
+
+  /// A stream under another family is fitted to the smaller model's state probabilities.
+  void restate_emissions(const Model& fitted, const Matrix& weights, const Tracks& tracks) {
+    const Model& model = larger_->model;
+    parameters_.emission = Starts{*larger_, tracks}.pooled().leftCols(fitted.states());
+    for (std::size_t s = 0; const auto& stream : model.streams()) {
+      const std::size_t old = fitted.stream_index(stream->about.column);
+      const auto& before = fitted.streams()[old]->about;
+      WeightedFit refit{model, s, larger_->features[s]};
+      for (int state = 0; state < fitted.states(); ++state) {
+        double* values = &parameters_.emission(model.offset(s), state);
+        if (before.family == stream->about.family && before.support == stream->about.support) {
+          std::copy_n(fitted.values(old, state), stream->size(), values);
+        } else {
+          refit.maximise(&weights(0, state), values, 1e-8);
+        }
+      }
+      ++s;
+    }
+  }
+
+  /// Least squares from one design's logits to the other's, over the rows.
+  void restate_transitions(const Design& old) {
+    const Design& design = larger_->design;
+    Matrix gram = 1e-12 * Matrix::Identity(design.terms.cols(), design.terms.cols());
+    Matrix cross = Matrix::Zero(design.terms.cols(), old.terms.cols());
+    for (std::size_t row = 0; row < design.moves.size(); ++row) {
+      if (design.moves[row] < 0) continue;
+      for (Index k = 0; k < gram.cols(); ++k) {
+        const double term = design.terms(design.moves[row], k);
+        if (term == 0) continue;
+        gram.row(k) += term * design.terms.row(design.moves[row]);
+        cross.row(k) += term * old.terms.row(old.moves[row]);
+      }
+    }
+    const Eigen::LDLT<Matrix> solver{gram};
+    for (Matrix& logits : parameters_.logits) {
+      Matrix restated(design.whitening.backward.rows(), logits.cols());
+      for (Index column = 0; column < logits.cols(); ++column) {
+        const Vector whitened = old.whitening.forward.lazyProduct(logits.col(column));
+        Vector fitted = cross.lazyProduct(whitened);
+        fitted = solver.solve(fitted);
+        restated.col(column) = design.whitening.backward.lazyProduct(fitted);
+      }
+      logits = restated;
+    }
+  }
+
+  const Problem* larger_;
+  Parameters parameters_;
+  int busiest_ = 0;
+};
+
+}  // namespace pugmark

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <pugmark/fit/nesting.hpp>
+#include <pugmark/fit/result.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pugmark {
+
+enum class Criterion : std::uint8_t { aic, bic, icl };
+
+/// A model's place under a criterion, among the usable fits to the same columns.
+struct Standing {
+  double value = missing;
+  double difference = missing;  ///< from the lowest
+  double weight = missing;      ///< proportional to exp(-difference / 2), and summing to 1
+};
+
+/// One row of a selection's table.
+struct Ranked : Fitted<> {
+  std::array<Standing, 3> standings{};
+  double cross_validated = missing;  ///< the log-likelihood, if it was asked for
+
+  [[nodiscard]] const Standing& by(Criterion criterion) const {
+    return standings[static_cast<int>(criterion)];
+  }
+};
+
+/// The families, joined by " + ".
+inline std::string emission_name(const Model& model) {
+  std::string name;
+  for (const auto& stream : model.streams()) {
+    name += concatenate(name.empty() ? "" : " + ",
+                        stream->about.support == Support::positive_or_zero ? "zero-inflated " : "",
+                        stream->about.family);
+  }
+  return name;
+}
+
+/// Whether two models differ in their number of states at most.
+inline bool same_type(const Model& a, const Model& b) {
+  return same_data(a, b) && emission_name(a) == emission_name(b) && a.groups() == b.groups() &&
+         a.transition().formula() == b.transition().formula() &&
+         a.initial_kind() == b.initial_kind();
+}
+
+struct Selection {
+  std::vector<Ranked> rows;  ///< in the order of the candidates
+
+  /// The usable row with the lowest value, of those for which `among(row)` holds; null if none.
+  template <class Predicate>
+  [[nodiscard]] const Ranked* best(Criterion criterion, Predicate among) const {
+    const Ranked* found = nullptr;
+    for (const Ranked& row : rows) {
+      if (row.usable() && among(row) &&
+          (found == nullptr || row.by(criterion).value < found->by(criterion).value))
+        found = &row;
+    }
+    return found;
+  }
+
+  /// Of the fits to the first candidate's columns.
+  [[nodiscard]] const Ranked* best(Criterion criterion = Criterion::bic) const {
+    return best(criterion,
+                [&](const Ranked& row) { return same_data(row.model, rows.front().model); });
+  }
+
+  /// The best number of states for a type of model.
+  [[nodiscard]] const Ranked* best_of_type(const Model& type,
+                                           Criterion criterion = Criterion::bic) const {
+    return best(criterion, [&](const Ranked& row) { return same_type(row.model, type); });
+  }
+
+  /// The knee point of a type of model: the number of states at which the criterion falls the most
+  /// per state added, or the fewest if it never falls.
+  [[nodiscard]] const Ranked* knee(const Model& type, Criterion criterion = Criterion::bic) const {
+    const Ranked* found = nullptr;
+    const Ranked* before = nullptr;
+    double steepest = 0;
+    for (int states = 1; states <= max_states; ++states) {
+      const Ranked* row = best(criterion, [&](const Ranked& r) {
+        return r.model.states() == states && same_type(r.model, type);
+      });
+      if (row == nullptr) continue;
+      const double fall = before == nullptr
+                              ? 0
+                              : (before->by(criterion).value - row->by(criterion).value) /
+                                    (states - before->model.states());
+      if (before == nullptr || fall > steepest) found = row;
+      steepest = std::max(steepest, fall);
+      before = row;
+    }
+    return found;
+  }
+
+  /// Sets the differences and weights from the values.
+  void rank() {
+    for (const Criterion criterion : {Criterion::aic, Criterion::bic, Criterion::icl}) {
+      for (Ranked& row : rows) {
+        if (!row.usable()) continue;
+        const auto rival = [&](const Ranked& other) {
+          return other.usable() && same_data(other.model, row.model);
+        };
+        const double lowest = best(criterion, rival)->by(criterion).value;
+        const auto odds = [&](const Ranked& other) {
+          return std::exp((lowest - other.by(criterion).value) / 2);
+        };
+        double total = 0;
+        for (const Ranked& other : rows) total += rival(other) ? odds(other) : 0;
+        Standing& standing = row.standings[static_cast<int>(criterion)];
+        standing = {standing.value, standing.value - lowest, odds(row) / total};
+      }
+    }
+  }
+};
+
+}  // namespace pugmark

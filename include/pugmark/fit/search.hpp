@@ -1,0 +1,221 @@
+#pragma once
+
+#include <pugmark/fit/climb.hpp>
+#include <pugmark/fit/conclude.hpp>
+#include <pugmark/fit/maxima.hpp>
+#include <pugmark/fit/moves.hpp>
+#include <pugmark/fit/options.hpp>
+#include <pugmark/fit/seed.hpp>
+#include <pugmark/numeric/threads.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace pugmark {
+
+/// Many fits at once, in the vector lanes and on all cores. They advance in legs; between legs,
+/// finished fits are recorded and replaced, in a fixed order. Nothing depends on which thread or
+/// lane a fit ran in, so neither does the result.
+class Search {
+ public:
+  Search(const Problem& problem, const Tracks& tracks, const FitOptions& options)
+      : problem_(&problem),
+        options_(options),
+        rule_(problem, tracks),
+        starts_(problem, tracks),
+        moves_(problem, starts_),
+        passes_(thread_count(options.threads)) {
+    if (options.starts < 0 || options.threads < 0 || !(options.effort > 0)) {
+      throw InputError("starts is ", options.starts, ", threads ", options.threads, " and effort ",
+                       options.effort,
+                       "; the first two cannot be negative, and effort must be positive");
+    }
+  }
+
+  Fitted<> run(std::vector<Seed> seeds) {
+    seeds_ = std::move(seeds);
+    bool cancelled = false;
+    for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
+      const double bar = maxima_.value(5);
+      parallel_for((std::ssize(active) + pack_width - 1) / pack_width, options_.threads,
+                   [&](Index team, int worker) {
+                     const auto rest = std::span{active}.subspan(team * pack_width);
+                     work(rest.first(std::min<std::size_t>(rest.size(), pack_width)), worker, bar);
+                   });
+      for (Climb* climb : active) record(*climb);
+      cancelled =
+          options_.progress && !options_.progress({evidence_.fits, planned(), maxima_.value(0)});
+    }
+    return cancelled ? best_so_far() : polished();
+  }
+
+ private:
+  static constexpr int first_wave = 16;
+
+  [[nodiscard]] int opening_starts() const {
+    return std::max(first_wave, static_cast<int>(seeds_.size()) + first_wave / 2);
+  }
+
+  /// How many fits to run in all: the opening, then a number beyond the last improvement that grows
+  /// with the size of the model and with each rival maximum found.
+  [[nodiscard]] int planned() const {
+    if (options_.starts > 0) return options_.starts + static_cast<int>(seeds_.size());
+    const int states = problem_->model.states();
+    if (states == 1) return 1 + static_cast<int>(seeds_.size());
+    const Index rivals =
+        std::max<Index>(maxima_.size() - 1, 0) + (evidence_.fits > arrived_ ? 1 : 0);
+    const int size = std::min(states + problem_->model.groups() - 1, 6);
+    const Index patience = std::min<Index>(16 * (size - 2) + 24 * rivals, 100 * (size - 1));
+    const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
+    const double rest = options_.effort * static_cast<double>(patience);
+    return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));
+  }
+
+  /// Gives idle places new starts, and returns the climbs that have work.
+  std::vector<Climb*> staff() {
+    const Index places = evidence_.fits < 4 * first_wave ? first_wave : 2 * first_wave;
+    std::vector<Climb*> active;
+    for (Index place = 0; place < places; ++place) {
+      if (place == std::ssize(climbs_) && started_ >= planned()) break;
+      Climb& climb =
+          place < std::ssize(climbs_) ? climbs_[place] : climbs_.emplace_back(problem_->domain());
+      if (climb.state == Climb::State::idle && started_ < planned()) {
+        climb.state = Climb::State::new_start;
+        climb.number = started_++;
+      }
+      if (climb.state != Climb::State::idle) active.push_back(&climb);
+    }
+    return active;
+  }
+
+  void work(std::span<Climb* const> team, int worker, double bar) {
+    for (Climb* climb : team) {
+      if (climb->state == Climb::State::new_start) begin(*climb);
+    }
+    if (!passes_[worker]) passes_[worker] = std::make_unique<Pass>(*problem_, Lanes::many_sets());
+    climb_leg(team, *passes_[worker]);
+    for (Climb* climb : team) climb->review(rule_, bar);
+  }
+
+  void begin(Climb& climb) const {
+    Random random{options_.seed, static_cast<std::uint64_t>(climb.number)};
+    const bool given =
+        climb.number < std::ssize(seeds_) && seeds_[climb.number].change == Seed::Change::none;
+    Parameters start = given ? seeds_[climb.number].parameters : draw(climb.number, random);
+    if (!given) {
+      lift_constraints(start);
+      start = ordered(problem_->model, start);
+      open_boundaries(problem_->model, start);
+      impose_constraints(problem_->model, start);
+    }
+    climb.ascent.start(
+        problem_->coordinates.point(start),
+        {.tolerance = 1e-4, .max_evaluations = 600, .opening = detail::cautious_opening});
+    climb.before = -infinity;
+    climb.state = Climb::State::climbing;
+  }
+
+  [[nodiscard]] Parameters draw(int number, Random& random) const {
+    if (number < std::ssize(seeds_)) {
+      Seed seed = seeds_[number];
+      lift_constraints(seed.parameters);
+      if (seed.change == Seed::Change::separate_states)
+        moves_.separate(seed.parameters, seed.first, seed.second, random);
+      if (seed.change == Seed::Change::separate_groups) moves_.shake(seed.parameters, 0.5, random);
+      return seed.parameters;
+    }
+    if (number == std::ssize(seeds_)) return starts_.even();
+    const bool afresh = number < opening_starts() || maxima_.size() == 0 ||
+                        problem_->model.states() == 1 || random.uniform() < 0.2;
+    return afresh
+               ? starts_.draw(random)
+               : moves_.perturb(problem_->coordinates.parameters(maxima_.choose(random)), random);
+  }
+
+  void record(Climb& climb) {
+    using State = Climb::State;
+    if (climb.state == State::climbing) return;
+    const Vector& point = climb.ascent.best().point;
+    ++evidence_.fits;
+    if (climb.state == State::collapsed) ++evidence_.collapsed;
+    if (climb.state == State::arrived &&
+        keeps_constraints_in_order(problem_->model, problem_->coordinates.parameters(point))) {
+      if (climb.value() > maxima_.value(0) + Maxima::resolution &&
+          climb.number >= opening_starts()) {
+        improved_at_ = started_ - opening_starts();
+      }
+      maxima_.add(climb.value(), point);
+      ++arrived_;
+    } else if (last_resort_.size() == 0 || climb.state < last_resort_state_) {
+      last_resort_ = point;
+      last_resort_state_ = climb.state;
+    }
+    climb.state = State::idle;
+  }
+
+  /// Finishes the best maximum that does not collapse on the way.
+  Fitted<> polished() {
+    passes_.clear();
+    Pass pass{*problem_, Lanes::one_set()};
+    std::optional<Fitted<>> best;
+    for (const auto& entry : maxima_.entries()) {
+      if (best && entry.log_likelihood < best->log_likelihood - Maxima::resolution) break;
+      Parameters opened = problem_->coordinates.parameters(entry.point);
+      open_boundaries(problem_->model, opened);
+      for (const Vector& start : {entry.point, problem_->coordinates.point(opened)}) {
+        Fitted<> fitted = detail::ascend(*problem_, rule_, pass, start, {}, 0);
+        if (fitted.usable() && (!best || fitted.log_likelihood > best->log_likelihood + 1e-6))
+          best = std::move(fitted);
+      }
+    }
+    if (best) return with_evidence(std::move(*best));
+    const Vector& start = maxima_.size() > 0 ? maxima_.entries().front().point : last_resort_;
+    return with_evidence(detail::ascend(*problem_, rule_, pass, start, {}, 0));
+  }
+
+  Fitted<> best_so_far() {
+    for (const Climb& climb : climbs_) {
+      if (climb.state == Climb::State::climbing && climb.value() > maxima_.value(0))
+        maxima_.add(climb.value(), climb.ascent.best().point);
+    }
+    Pass pass{*problem_, Lanes::one_set()};
+    const Vector& point = maxima_.size() > 0 ? maxima_.entries().front().point : last_resort_;
+    return with_evidence(detail::conclude(*problem_, rule_, pass, point, 0, Status::cancelled));
+  }
+
+  [[nodiscard]] Fitted<> with_evidence(Fitted<> fitted) const {
+    fitted.evidence = evidence_;
+    for (const Maximum& maximum : maxima_.entries()) {
+      const double gap = fitted.log_likelihood - maximum.log_likelihood;
+      if (gap < -Maxima::resolution) {  // it collapsed when it was polished
+        fitted.evidence.collapsed += maximum.fits;
+      } else if (gap <= Maxima::resolution || fitted.evidence.reached_best == 0) {
+        fitted.evidence.reached_best += maximum.fits;
+      } else {
+        fitted.evidence.other_maxima.push_back(maximum);
+      }
+    }
+    return fitted;
+  }
+
+  const Problem* problem_;
+  FitOptions options_;
+  CollapseRule rule_;
+  Starts starts_;
+  Moves moves_;
+  std::vector<std::unique_ptr<Pass>> passes_;  // per worker
+  std::vector<Seed> seeds_;
+  std::deque<Climb> climbs_;
+  Maxima maxima_;
+  Evidence evidence_;
+  Vector last_resort_;  // what to report if no fit arrives
+  Climb::State last_resort_state_ = Climb::State::failed;
+  int started_ = 0;
+  int arrived_ = 0;
+  int improved_at_ = 0;
+};
+
+}  // namespace pugmark

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <pugmark/fit/ranking.hpp>
+#include <pugmark/io/text_table.hpp>
+
+#include <algorithm>
+#include <string>
+
+// Results as tables for people to read.
+
+namespace pugmark::io {
+
+/// One line per candidate. A column that is the same for all is left out.
+inline TextTable selection_table(const Selection& selection) {
+  const auto varies = [&](auto property) {
+    return std::ranges::any_of(selection.rows, [&](const Ranked& row) {
+      return property(row.model) != property(selection.rows.front().model);
+    });
+  };
+  const bool families = varies(emission_name);
+  const bool groups = varies([](const Model& model) { return model.groups(); });
+  const bool validated = std::ranges::any_of(
+      selection.rows, [](const Ranked& row) { return !is_missing(row.cross_validated); });
+  TextTable table{{"transition"}};
+  if (families) table.add("families");
+  if (groups) table.add("groups");
+  table.add("states", "log-likelihood", "parameters", "AIC", "BIC", "ICL", "dAIC", "dBIC", "dICL",
+            "wAIC", "wBIC");
+  if (validated) table.add("cross-validated");
+  table.add("status");
+  constexpr std::array criteria{Criterion::aic, Criterion::bic, Criterion::icl};
+  for (const Ranked& row : selection.rows) {
+    table.row(row.model.transition().formula());
+    if (families) table.add(emission_name(row.model));
+    if (groups) table.add(row.model.groups());
+    table.add(row.model.states(), fixed(row.usable() ? row.log_likelihood : missing, 3),
+              row.free_parameters);
+    for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).value, 1));
+    for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).difference, 1));
+    table.add(fixed(row.by(Criterion::aic).weight, 2), fixed(row.by(Criterion::bic).weight, 2));
+    if (validated) table.add(fixed(row.cross_validated, 1));
+    table.add(to_text(row.status));
+  }
+  return table;
+}
+
+/// What the search saw, in a sentence.
+inline std::string describe(const Evidence& evidence, double log_likelihood) {
+  std::string text =
+      concatenate(evidence.reached_best, " of ", evidence.fits, " fits reached this maximum");
+  if (!evidence.other_maxima.empty()) {
+    const std::size_t others = evidence.other_maxima.size();
+    text += concatenate(
+        "; ", others,
+        others == 1 ? " other maximum was found, " : " other maxima were found, the best ",
+        fixed(log_likelihood - evidence.other_maxima.front().log_likelihood, 1), " lower");
+  }
+  if (evidence.collapsed > 0)
+    text += concatenate("; ", evidence.collapsed, " collapsed and were discarded");
+  return text + ".";
+}
+
+}  // namespace pugmark::io

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <pugmark/numeric/matrix.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace pugmark {
+
+/// The threads to use for a request, in which 0 means one per core.
+inline int thread_count(int requested) {
+  return requested > 0 ? requested
+                       : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+/// Calls `body(item, worker)` for each item, on workers numbered from 0 to fewer than `threads`.
+/// The exception of the lowest failing item reaches the caller, as it would with one thread.
+template <class Body>
+void parallel_for(Index items, int threads, Body body) {
+  std::atomic<Index> next = 0;
+  std::mutex guard;
+  std::exception_ptr failure;
+  Index failed_item = items;
+  const auto work = [&](int worker) {
+    for (Index item = next++; item < items; item = next++) {
+      try {
+        body(item, worker);
+      } catch (...) {
+        next = items;
+        const std::scoped_lock lock{guard};
+        if (item < failed_item) failure = std::current_exception();
+        failed_item = std::min(failed_item, item);
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> helpers;
+    for (int worker = 1; worker < std::min<Index>(thread_count(threads), items); ++worker)
+      helpers.emplace_back(work, worker);
+    work(0);
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace pugmark
