@@ -14,7 +14,7 @@ namespace {
 constexpr const char* usage =
     R"(usage: bench_search panther.csv panther_best_known.csv   every known row, for each seed
        bench_search panther.csv --animal N               the same models, against the best seed
-       bench_search panther.csv                          one thread against two
+       bench_search panther.csv                          one thread against two; standard errors
        bench_search                                      recovery of simulated models
   --seeds N (10), --min-states N, --max-states N
 )";
@@ -78,6 +78,13 @@ void threads(const std::string& path) {
   std::cout << "one thread " << io::fixed(seconds[0], 2) << " s, two " << io::fixed(seconds[1], 2)
             << " s: " << io::fixed(seconds[0] / seconds[1], 2) << "x, "
             << (logits[0] == logits[1] ? "identical" : "DIFFERENT") << '\n';
+  const Model best = fit(model, tracks).model;
+  const double errors = bench::median_seconds(
+      9, [&] { return Uncertainty{best, tracks, {.threads = 1}}.parameters(); });
+  std::cout << "on one thread: standard errors " << io::fixed(1000 * errors, 1)
+            << " ms, a fit from one start "
+            << io::fixed(1000 * bench::median_seconds(9, [&] { fit_direct(model, tracks); }), 1)
+            << " ms\n";
 }
 
 /// States spread over a family's range, with random persistence and daily cycles.
@@ -94,6 +101,8 @@ Model random_truth(const Streams& streams, int count, Random& random) {
         {"weibull", {random.uniform(1.2, 4), level}},
         {"exponential", {1 / square(level)}},
         {"poisson", {level}},
+        {"beta",
+         {2 + 6 * state + random.uniform(), 2 + 6 * (count - 1 - state) + random.uniform()}},
         {"von_mises", {wrap_angle(2 * pi * place / count), random.uniform(2, 10)}},
         {"wrapped_cauchy", {wrap_angle(2 * pi * place / count), random.uniform(0.6, 0.9)}}};
     truth.parameters().emission.col(state) =
@@ -108,14 +117,14 @@ Model random_truth(const Streams& streams, int count, Random& random) {
 }
 
 /// A search recovers a model if it does as well as a fit that starts from the truth.
-void recovery(int first_seed) {
+void recovery(std::uint64_t seed) {
   std::cout << "| family | recovered | largest shortfall | seconds |\n|---|---|---|---|\n";
-  Random random{static_cast<std::uint64_t>(first_seed)};
+  Random random{seed};
   for (const Streams& streams :
        {streams_of(Normal{"y"}), streams_of(LogNormal{"y"}), streams_of(Gamma{"y"}),
         streams_of(ZeroInflated{Gamma{"y"}}), streams_of(Weibull{"y"}),
-        streams_of(Exponential{"y"}), streams_of(Poisson{"y"}), streams_of(VonMises{"y"}),
-        streams_of(WrappedCauchy{"y"})}) {
+        streams_of(Exponential{"y"}), streams_of(Poisson{"y"}), streams_of(Beta{"y"}),
+        streams_of(VonMises{"y"}), streams_of(WrappedCauchy{"y"})}) {
     Numbers shortfalls;
     double seconds = 0;
     for (int count = 2; count <= 5; ++count) {
@@ -148,7 +157,7 @@ int main(int argc, char** argv) {
                        {{"--animal", 1}, {"--seeds", 10}, {"--min-states", 2}, {"--max-states", 7}},
                        [](const examples::Arguments& arguments) {
                          if (arguments.words.empty()) {
-                           recovery(arguments["--seeds"]);
+                           recovery(arguments.seed());
                          } else if (arguments.words.size() == 1 && arguments["--animal"] == 1) {
                            threads(arguments.words[0]);
                          } else {

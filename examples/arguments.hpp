@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/analysis/replicates.hpp>
 #include <pugmark/io/cells.hpp>
 
 #include <exception>
@@ -16,14 +17,24 @@ struct Arguments {
   std::map<std::string, int> options;
 
   [[nodiscard]] int operator[](const std::string& option) const { return options.at(option); }
+
+  [[nodiscard]] std::uint64_t seed() const { return options.at("--seed"); }
+  [[nodiscard]] pugmark::Replicates replicates() const {
+    return {.count = options.at("--replicates"),
+            .first = options.at("--first"),
+            .seed = seed(),
+            .threads = options.at("--threads")};
+  }
 };
 
-/// Runs `job(arguments)`. `defaults` lists the options, all of which take a whole number.
+/// Runs `job(arguments)`. `defaults` lists its own options. Every option takes a whole number.
 template <class Job>
 int run(int argc, char** argv, const char* usage, const std::map<std::string, int>& defaults,
         Job job) noexcept {
   try {
     Arguments arguments{{}, defaults};
+    arguments.options.insert(
+        {{"--seed", 1}, {"--threads", 0}, {"--replicates", 100}, {"--first", 0}});
     for (int k = 1; k < argc; ++k) {
       const std::string word = argv[k];
       if (word == "--help") {
@@ -35,7 +46,8 @@ int run(int argc, char** argv, const char* usage, const std::map<std::string, in
         continue;
       }
       const double value = ++k < argc ? pugmark::io::plain_number(argv[k]).value_or(-1) : -1;
-      if (!defaults.contains(word) || value < 0 || value > 1e9 || value != std::floor(value)) {
+      if (!arguments.options.contains(word) || value < 0 || value > 1e9 ||
+          value != std::floor(value)) {
         throw pugmark::InputError(word, " is not an option, or lacks its whole number\n", usage);
       }
       arguments.options[word] = static_cast<int>(value);

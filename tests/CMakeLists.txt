@@ -1,7 +1,8 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-set(suites numeric emission transition inference input fit search selection io docs reference)
+set(suites numeric emission transition inference input fit search selection groups uncertainty
+           diagnostics coverage io docs reference)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 pugmark_program(pugmark_tests support/main.cpp support/allocations.cpp support/families.cpp
                 support/reference.cpp ${sources})
@@ -11,7 +12,7 @@ target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2 nlohmann_json::nlohma
 target_compile_definitions(pugmark_compiled PUBLIC $<$<CONFIG:None>:EIGEN_RUNTIME_NO_MALLOC>)
 
 # A test case carries one tag, its suite's.
-foreach(suite IN LISTS suites)
+foreach(suite IN LISTS suites ITEMS whales)
   add_test(NAME ${suite} COMMAND pugmark_tests "[${suite}]" --warn NoAssertions
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77
@@ -39,5 +40,12 @@ expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs
 
 if(PUGMARK_EXAMPLES)
   expect_output(example_own_policies "converged.*: +(19|20)[.0-9]* +(29|30)[0-9]" own_policies)
+  expect_output(example_panther_figure_1 "none +sinusoidal +2 +0 +0" panther --figure 1 --replicates 2)
+  expect_output(example_panther_figure_2 "weibull . wrapped_cauchy +2 " panther --figure 2 --max-states 2)
+  expect_output(example_panther_figure_4 "rms from simulation( +0\\.00[0-9])+\n" panther --figure 4 --max-states 2)
+  expect_output(example_panther_figure_5 "rms from simulation( +0\\.00[0-9])+\n" panther --figure 5 --max-states 2)
+  expect_output(example_panther_figure_6 "sinusoidal.hour. +3 +(2\\.9|3\\.0)" panther --figure 6 --max-states 3)
+  expect_output(example_tuna "lambda2 +2 +(1\\.9|2\\.0).*simulated.*Figure 5.*shared" tuna --replicates 6)
+  expect_output(example_whale "simulated.*BIC chooses 4 states and 1 group.*Figure 6" whale)
   expect_output(example_panther "simulated.*\nsinusoidal.hour. +lognormal +3 +0\\.0 " panther)
 endif()

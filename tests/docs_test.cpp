@@ -2,21 +2,48 @@
 
 #include "support/catch.hpp"
 
+#include <pugmark/io/summaries.hpp>
 #include <pugmark/pugmark.hpp>
+
+#include <iostream>
 
 using namespace pugmark;
 
-TEST_CASE("the library guide", "[docs]") {
-  Hmm truth{states<2>, Joint{ZeroInflated{Gamma{"step"}}, VonMises{"angle"}}, Sinusoidal{"hour"}};
+TEST_CASE("the guides to the library and to analysis", "[docs]") {
+  const Table table{{"id", {1, 1, 1, 2, 2}}, {"step", {12.5, missing, 310, 0, 48}}};
+  const Tracks animals{table, {.id = "id"}};
+  CHECK(animals.tracks().size() == 2);
+
+  Hmm model{states<2>, Joint{ZeroInflated{Gamma{"step"}}, VonMises{"angle"}}, Sinusoidal{"hour"}};
+  model.fix("angle", "mean", {pi, 0});
+
+  auto truth = model;
   truth.set("step", "mean", {30, 500});
   truth.set("step", "sd", {30, 300});
   truth.set("step", "zero_mass", {0.05, 0});
-  truth.fix("angle", "mean", {pi, 0});
   truth.set("angle", "concentration", {0.5, 3});
   truth.set_logits(0, 1, {-2, 1, 0});  // intercept, cos, sin
   truth.set_logits(1, 0, {-1, -1, 0});
-  const Simulation simulated = simulate(truth, hourly_tracks({2000, 1000}), /*seed=*/1);
+  const Tracks tracks = simulate(truth, hourly_tracks({2000, 1000}), /*seed=*/1).tracks;
 
-  const auto fitted = fit_direct(truth, simulated.tracks);
-  CHECK_THAT(fitted.model.get("step", "mean")[1], near(500, 40));
+  const auto fitted = fit(model, tracks);
+  if (!fitted.converged()) std::cerr << fitted.message << '\n';
+  const Vector mean_steps = fitted.model.get("step", "mean");
+  const std::vector<int> path = viterbi(fitted.model, tracks);
+  const Selection selection = select({.states = {1, 2}, .emissions = {model.streams()}}, tracks);
+  CHECK_THAT(mean_steps[1], near(500, 40));
+  CHECK(path.size() == 3000);
+  CHECK(selection.best()->model.states() == 2);
+
+  const Uncertainty uncertainty{fitted.model, tracks};
+  std::cout << io::parameter_table(uncertainty.parameters());
+  const Estimate ratio = uncertainty.delta(
+      [](const Model& moved) {
+        const Vector means = moved.get("step", "mean");
+        return means[1] / means[0];
+      },
+      Link::log);
+  const std::vector<CurvePoint> by_hour = periodic_curve(uncertainty);
+  CHECK_THAT(ratio.value, near(500.0 / 30, 4 * ratio.standard_error));
+  CHECK(by_hour.size() == 48);
 }

@@ -3,6 +3,7 @@
 #include "support/conformance.hpp"
 #include "support/families.hpp"
 
+#include <boost/math/distributions/beta.hpp>
 #include <boost/math/distributions/gamma.hpp>
 #include <boost/math/distributions/lognormal.hpp>
 #include <boost/math/distributions/poisson.hpp>
@@ -106,6 +107,7 @@ TEST_CASE("parameters mean what the docs say, also in extreme cases", "[emission
   check(Gamma{"y"}, {6, 3}, math::gamma_distribution<>{4, 1.5}, 2.5);
   check(Gamma{"y"}, {5, 0.005}, math::gamma_distribution<>{1e6, 5e-6}, 5.004);
   check(Gamma{"y"}, {1, 100}, math::gamma_distribution<>{1e-4, 1e4}, 1e-200);
+  check(Beta{"y"}, {1.5, 4}, math::beta_distribution<>{1.5, 4}, 0.3);
   check(Weibull{"y"}, {1.5, 4}, math::weibull{1.5, 4}, 2.5);
   check(LogNormal{"y"}, {1.5, 0.4}, math::lognormal{1.5, 0.4}, 2.5);
   check(Poisson{"y"}, {1e6}, math::poisson{1e6}, 1001000);

@@ -116,15 +116,15 @@ TEST_CASE("ties never give the best fit, in any units", "[search]") {
 }
 
 TEST_CASE("if every fit collapses, the status names the stream and the value", "[search]") {
-  Numbers y(150, 1.5);
-  y.resize(300, 2.5);
+  Numbers y(150, 0.25);
+  y.resize(300, 0.75);
   for (const auto& family : families::all()) {
     const auto& about = family.stream().about;
-    if (about.support == Support::count || about.parameters.size() < 2) continue;
+    if (about.parameters.size() < 2) continue;
     CAPTURE(family.name());
     const auto fitted = fit(Hmm{2, family.streams}, track_of(y), {.starts = 8});
     CHECK(fitted.status == Status::collapsed);
-    CHECK_THAT(fitted.message, mentions(".5 of stream 'y'"));
+    CHECK_THAT(fitted.message, mentions("5 of stream 'y'"));
   }
 }
 

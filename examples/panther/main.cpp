@@ -3,7 +3,8 @@
 
 #include "arguments.hpp"
 #include "panther/data.hpp"
-#include "panther/selections.hpp"
+#include "panther/experiment.hpp"
+#include "panther/predictions.hpp"
 
 #include <iostream>
 
@@ -11,22 +12,34 @@ namespace {
 
 constexpr const char* usage = R"(usage: panther [FILE [ANIMAL]] [options]
 Without a file, the panther is simulated. ANIMAL is 1 unless given.
-  --figure N       2 (families), 3 (model types, the default) or 6 (state parameters)
+  --figure N       1 simulation experiment, 2 families, 3 model types (the default),
+                   4 mean step by hour, 5 autocorrelation, 6 state parameters
   --min-states N   3 unless given
   --max-states N   7 unless given, or 4 for the simulated panther
   --seed N, --threads N
+For Figure 1, which takes no file:
+  --replicates N   100 unless given
+  --first N        the first replicate's index; counts from separate runs add up
+  --starts N       per model, besides the smaller models' fits; 8 unless given
 )";
 
 void run(const examples::Arguments& arguments) {
+  if (arguments["--figure"] == 1) {
+    panther::figure_1(arguments.replicates(), arguments["--starts"]);
+    return;
+  }
   const auto& words = arguments.words;
   const int most =
       arguments["--max-states"] > 0 ? arguments["--max-states"] : (words.empty() ? 4 : 7);
-  const panther::Settings settings{.fewest_states = std::min(arguments["--min-states"], most),
-                                   .most_states = most,
-                                   .fit = {.seed = static_cast<std::uint64_t>(arguments["--seed"]),
-                                           .threads = arguments["--threads"]}};
-  const std::map figures{
-      std::pair{2, &panther::figure_2}, {3, &panther::figure_3}, {6, &panther::figure_6}};
+  const panther::Settings settings{
+      .fewest_states = std::min(arguments["--min-states"], most),
+      .most_states = most,
+      .fit = {.seed = arguments.seed(), .threads = arguments["--threads"]}};
+  const std::map figures{std::pair{2, &panther::figure_2},
+                         {3, &panther::figure_3},
+                         {4, &panther::figure_4},
+                         {5, &panther::figure_5},
+                         {6, &panther::figure_6}};
   if (!figures.contains(arguments["--figure"]) || words.size() > 2)
     throw pugmark::InputError(usage);
   if (words.empty())
@@ -40,8 +53,7 @@ void run(const examples::Arguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return examples::run(
-      argc, argv, usage,
-      {{"--figure", 3}, {"--min-states", 3}, {"--max-states", 0}, {"--seed", 1}, {"--threads", 0}},
-      run);
+  return examples::run(argc, argv, usage,
+                       {{"--figure", 3}, {"--min-states", 3}, {"--max-states", 0}, {"--starts", 8}},
+                       run);
 }

@@ -2,6 +2,14 @@
 
 // Everything but pugmark::io, which has its own target and header, <pugmark/io/io.hpp>.
 
+#include <pugmark/analysis/bootstrap.hpp>
+#include <pugmark/analysis/budgets.hpp>
+#include <pugmark/analysis/curves.hpp>
+#include <pugmark/analysis/likelihood_ratio.hpp>
+#include <pugmark/analysis/predictive.hpp>
+#include <pugmark/analysis/residuals.hpp>
+#include <pugmark/emission/bernoulli.hpp>
+#include <pugmark/emission/beta.hpp>
 #include <pugmark/emission/exponential.hpp>
 #include <pugmark/emission/gamma.hpp>
 #include <pugmark/emission/lognormal.hpp>
@@ -16,6 +24,7 @@
 #include <pugmark/fit/local.hpp>
 #include <pugmark/fit/selection.hpp>
 #include <pugmark/inference/likelihood.hpp>
+#include <pugmark/inference/positions.hpp>
 #include <pugmark/inference/probabilities.hpp>
 #include <pugmark/inference/simulate.hpp>
 #include <pugmark/inference/viterbi.hpp>

@@ -10,10 +10,12 @@ const std::vector<Case>& all() {
       {streams_of(Weibull{"y"}), {{0.8, 1}, {2.5, 15}, {200, 1e6}}},
       {streams_of(Exponential{"y"}), {{2}, {0.1}, {1e-9}}},
       {streams_of(Poisson{"y"}), {{0.7}, {9}, {1e6}, {0.001}}},
+      {streams_of(Beta{"y"}), {{1.5, 9}, {7, 3}, {0.6, 40}, {5e4, 2e4}}},
       {streams_of(VonMises{"y"}), {{-0.2, 6}, {2.6, 1.5}, {pi, 715}, {1, 1e-9}, {-3, 1e7}}},
       {streams_of(WrappedCauchy{"y"}), {{-0.2, 0.85}, {2.6, 0.5}, {pi, 0.999}, {1, 1e-9}}},
       {streams_of(ZeroInflated{Gamma{"y"}}), {{1, 1.2, 0.3}, {20, 8, 0.1}}},
       {streams_of(ZeroInflated{Weibull{"y"}}), {{0.8, 1, 0.3}, {2.5, 15, 0.1}}},
+      {streams_of(Bernoulli{"y"}), {{0.08}, {0.9}}},
       {streams_of(Gumbel{"y"}), {{100, 2}, {115, 4}}}};
   return cases;
 }

@@ -6,6 +6,7 @@
 
 int main(int argc, char** argv) {
   constexpr int skipped = 77;  // as CTest is told
-  if (argc > 1 && std::string_view{argv[1]} == "[reference]" && !has_shared()) return skipped;
+  const std::string_view suite = argc > 1 ? argv[1] : "";
+  if ((suite == "[reference]" || suite == "[whales]") && !has_shared()) return skipped;
   return Catch::Session{}.run(argc, argv);
 }

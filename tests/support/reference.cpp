@@ -4,7 +4,7 @@ namespace reference {
 
 namespace {
 
-Tracks tracks_of(const std::string& name) {
+Tracks tracks_of(const std::string& name, const Json& json) {
   if (name.starts_with("elk")) {
     return io::read_tracks(shared_path("data/elk_steps.csv"), {"step", "angle", "water"},
                            {.id = "id"});
@@ -12,6 +12,11 @@ Tracks tracks_of(const std::string& name) {
   if (name.starts_with("bluefin")) {
     return io::read_tracks(shared_path("data/bluefin_steps.csv"), {"distance_km", "anomaly"},
                            {.id = "id"});
+  }
+  if (name.starts_with("pilot")) {
+    Names columns;
+    for (const Json& stream : json["streams"]) columns.push_back(stream["column"]);
+    return io::read_tracks(shared_path("data/pilot_whale_dives.csv"), columns, {.id = "ind"});
   }
   return panther_one();
 }
@@ -24,6 +29,9 @@ Streams stream_of(const Json& stream) {
       {"exponential", streams_of(Exponential{column})},
       {"gamma", zeros ? streams_of(ZeroInflated{Gamma{column}}) : streams_of(Gamma{column})},
       {"weibull", zeros ? streams_of(ZeroInflated{Weibull{column}}) : streams_of(Weibull{column})},
+      {"beta", streams_of(Beta{column})},
+      {"bernoulli", streams_of(Bernoulli{column})},
+      {"poisson", streams_of(Poisson{column})},
       {"von_mises", streams_of(VonMises{column})},
       {"wrapped_cauchy", streams_of(WrappedCauchy{column})}};
   return families.at(stream["family"]);
@@ -47,19 +55,31 @@ Case load(const std::string& name) {
   const Json json = Json::parse(std::ifstream{shared_path("reference/" + name + ".json")});
   Streams streams;
   for (const Json& stream : json["streams"]) streams.push_back(stream_of(stream).front());
-  const Json& transition = json["transition"];
-  const auto count = static_cast<int>(transition["logits"].size());
-  const Model blank = Hmm{count, streams, transition_of(transition)};
+  const Json groups = json.value(
+      "groups", Json::array({{{"weight", 1}, {"transition", json.value("transition", Json{})}}}));
+  const auto count = static_cast<int>(groups[0]["transition"]["logits"].size());
+  const bool stationary = json["initial"] == "stationary";
+  Model blank = Hmm{count, streams, transition_of(groups[0]["transition"]),
+                    stationary ? Initial{StationaryInitial{}} : Initial{}};
+  blank.set_groups(static_cast<int>(groups.size()));
+  if (name.starts_with("pilot")) blank.fix("breath.headchange", "mean", {0});
   Model model = blank;
   for (const Json& stream : json["streams"]) {
     for (const auto& parameter : stream["parameters"].items()) {
       model.set(stream["column"].get<std::string>(), parameter.key(), parameter.value());
     }
   }
-  for (int k = 0; k < count * count; ++k)
-    model.set_logits(k / count, k % count, transition["logits"][k / count][k % count]);
-  model.set_initial(json["initial"]);
-  return {json, tracks_of(name), blank, model};
+  Numbers weights;
+  for (int g = 0; const Json& group : groups) {
+    for (int k = 0; k < count * count; ++k)
+      model.set_logits(k / count, k % count, group["transition"]["logits"][k / count][k % count],
+                       g);
+    weights.push_back(group["weight"]);
+    ++g;
+  }
+  model.set_group_weights(weights);
+  if (!stationary) model.set_initial(json["initial"]);
+  return {json, tracks_of(name, json), blank, model};
 }
 
 }  // namespace reference

@@ -2,6 +2,7 @@
 
 #include <pugmark/numeric/pack.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <string_view>
@@ -13,7 +14,9 @@ enum class Support : std::uint8_t {
   real,
   positive,
   positive_or_zero,  ///< with a point mass at zero
+  proportion,        ///< strictly between 0 and 1
   count,
+  binary,
   angle,
 };
 
@@ -30,6 +33,12 @@ inline std::string_view objection(Support support, double value) {
     case Support::positive_or_zero:
       return value < 0 ? "is negative, which this family cannot be; correct it or make it missing"
                        : "";
+    case Support::proportion:
+      return value <= 0 || value >= 1
+                 ? "is not strictly between 0 and 1; rescale it, or move it just inside"
+                 : "";
+    case Support::binary:
+      return value != 0 && value != 1 ? "is neither 0 nor 1; recode it" : "";
     case Support::count:
       return value < 0 || value != std::floor(value)
                  ? "is not a count (0, 1, 2, ...); correct it or choose a continuous family"
@@ -45,12 +54,14 @@ inline std::string_view objection(Support support, double value) {
 /// The distance from a value to the edge of a continuous support.
 inline double room_around(Support support, double value) {
   if (support == Support::angle) return pi;
+  if (support == Support::proportion) return std::min(value, 1 - value);
   return support == Support::real ? infinity : value;
 }
 
 /// Whether the density at a value is a probability.
 inline bool is_point_mass(Support support, double value) {
-  return support == Support::count || (support == Support::positive_or_zero && value == 0);
+  return support == Support::count || support == Support::binary ||
+         (support == Support::positive_or_zero && value == 0);
 }
 
 }  // namespace pugmark

@@ -13,6 +13,10 @@ template <class = void>
 Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& options,
                 std::vector<Seed> seeds) {
   problem.require_observations();
+  if (problem.model.groups() > std::ssize(tracks.individuals())) {
+    throw InputError("the model's ", problem.model.groups(), " groups are more than the ",
+                     tracks.individuals().size(), " individuals; fit fewer, or name the id column");
+  }
   if (problem.model.has_values()) seeds.push_back({problem.model.parameters()});
   return Search{problem, tracks, options}.run(std::move(seeds));
 }

@@ -187,6 +187,7 @@ class Search {
   }
 
   [[nodiscard]] Fitted<> with_evidence(Fitted<> fitted) const {
+    fitted.model.parameters() = with_groups_ordered(fitted.model.parameters());
     fitted.evidence = evidence_;
     for (const Maximum& maximum : maxima_.entries()) {
       const double gap = fitted.log_likelihood - maximum.log_likelihood;

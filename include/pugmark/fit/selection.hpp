@@ -16,6 +16,7 @@ struct Candidates {
   std::vector<Streams> emissions;
   std::vector<Transition> transitions{Transition{}};
   Initial initial{};
+  std::vector<int> groups{1};
 };
 
 struct SelectOptions {
@@ -118,8 +119,12 @@ Selection select(const Grid& grid, const Tracks& tracks, const SelectOptions& op
   std::vector<Model> candidates;
   for (const Streams& emission : grid.emissions) {
     for (const Transition& transition : grid.transitions) {
-      for (const int count : grid.states)
-        candidates.push_back(Hmm{count, emission, transition, grid.initial});
+      for (const int groups : grid.groups) {
+        for (const int count : grid.states) {
+          candidates.emplace_back(Hmm{count, emission, transition, grid.initial})
+              .set_groups(groups);
+        }
+      }
     }
   }
   return select(candidates, tracks, options);

@@ -41,21 +41,65 @@ inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
   return in_table_order(expectations(problem, problem.point()).weights, tracks);
 }
 
+namespace detail {
+
+template <class Visit>
+void each_filtered_sequence(const Problem& problem, Visit visit) {
+  Forward forward{problem, Lanes::one_set(), Forward::Memory::sequence};
+  forward.load(0, problem.point());
+  forward.run_all(Arithmetic::scaled, [&](Range sequence) {
+    require_possible(forward.outcome(0).log_likelihood);
+    visit(forward, sequence);
+  });
+}
+
+}  // namespace detail
+
 /// Given the rows up to and including each.
 inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
-  Forward forward{problem, Lanes::one_set(), Forward::Memory::sequence};
-  forward.load(0, problem.point());
   Matrix result(problem.rows(), model.states());
   Matrix joint(model.states(), model.groups());
-  forward.run_all(Arithmetic::scaled, [&](Range sequence) {
-    require_possible(forward.outcome(0).log_likelihood);
+  detail::each_filtered_sequence(problem, [&](const Forward& forward, Range sequence) {
     for (Index row = sequence.first; row < sequence.end(); ++row) {
       forward.filter(row, joint);
       result.row(tracks.order()[row]) = joint.rowwise().sum().transpose();
     }
   });
   return result;
+}
+
+/// Given the rows before each: a forecast one row ahead.
+inline Matrix predicted_probabilities(const Model& model, const Tracks& tracks) {
+  const Problem problem{model, tracks};
+  Matrix result = Matrix::Zero(problem.rows(), model.states());
+  Matrix joint(model.states(), model.groups());
+  detail::each_filtered_sequence(problem, [&](Forward& forward, Range sequence) {
+    joint.setZero();
+    joint.row(0) = model.parameters().group_weights.transpose();
+    const bool scaled = forward.arithmetic() == Arithmetic::scaled;
+    each_block(sequence, Lanes::one_set(), [&](Range block) {
+      for (Chain& chain : forward.chains) chain.enter(block);
+      for (Index row = block.first; row < block.end(); ++row) {
+        for (Index k = 0; k < joint.size(); ++k) {
+          for (Index to = 0; to < joint.rows(); ++to) {
+            const double move =
+                forward.chains[k / joint.rows()].probability(row, k % joint.rows(), to);
+            result(tracks.order()[row], to) += joint(k) * (scaled ? move : std::exp(move));
+          }
+        }
+        forward.filter(row, joint);
+      }
+    });
+  });
+  return result;
+}
+
+/// The probability of each group (across) for each individual (down).
+inline Matrix group_probabilities(const Model& model, const Tracks& tracks) {
+  if (model.groups() == 1) return Matrix::Ones(std::ssize(tracks.individuals()), 1);
+  const Problem problem{model, tracks};
+  return expectations(problem, problem.point(), false).groups.transpose();
 }
 
 /// Each row's most probable state, taken alone.

@@ -9,52 +9,48 @@
 
 namespace pugmark {
 
-struct Simulation {
-  Tracks tracks;
+struct Hidden {
   std::vector<int> states;  ///< per row
   std::vector<int> groups;  ///< per individual
 };
 
+struct Simulation : Hidden {
+  Tracks tracks;
+};
+
 namespace detail {
 
-inline void draw_observations(const Model& model, const std::vector<int>& path, Random& random,
-                              Tracks& tracks) {
-  for (std::size_t s = 0; const auto& stream : model.streams()) {
-    Numbers values(path.size());
-    for (const auto row : tracks.order())
-      values[row] = stream->sample(random, model.values(s, path[row]));
-    tracks.set({stream->about.column, std::move(values)});
-    ++s;
-  }
-}
-
-inline Simulation simulate(const Model& model, const Tracks& layout, std::uint64_t seed) {
-  const Problem problem{model, layout, false};
-  const Vector point = problem.point();
+inline Hidden draw_states(const Problem& problem, const Tracks& layout, Random& random) {
+  const Model& model = problem.model;
   std::vector<Chain> chains;
   for (int group = 0; group < model.groups(); ++group) {
-    chains.emplace_back(problem, group, Lanes::one_set()).load(0, point);
+    chains.emplace_back(problem, group, Lanes::one_set()).load(0, problem.point());
     chains.back().begin(Arithmetic::scaled);
   }
-  Random random{seed};
-  Simulation result{layout, std::vector<int>(layout.rows()),
-                    std::vector<int>(layout.individuals().size())};
+  Hidden hidden{std::vector<int>(layout.rows()), std::vector<int>(layout.individuals().size())};
   Vector next(model.states());
   for (int s = 0, state = 0; const Range sequence : problem.sequences) {
-    const int group = model.groups() == 1
-                          ? 0
-                          : result.groups[s++] = random.choose(model.parameters().group_weights);
+    int group = 0;
+    if (model.groups() > 1)
+      hidden.groups[s++] = group = random.choose(model.parameters().group_weights);
     each_block(sequence, Lanes::one_set(), [&](Range block) {
       chains[group].enter(block);
       for (Index row = block.first; row < block.end(); ++row) {
         for (Index to = 0; to < next.size(); ++to)
           next[to] = chains[group].probability(row, state, to);
-        result.states[layout.order()[row]] = state = random.choose(next);
+        hidden.states[layout.order()[row]] = state = random.choose(next);
       }
     });
   }
-  draw_observations(model, result.states, random, result.tracks);
-  return result;
+  return hidden;
+}
+
+inline Numbers draw_stream(const Model& model, std::size_t stream, const Tracks& layout,
+                           const std::vector<int>& states, Random& random) {
+  Numbers values(states.size());
+  for (const auto row : layout.order())
+    values[row] = model.streams()[stream]->sample(random, model.values(stream, states[row]));
+  return values;
 }
 
 }  // namespace detail
@@ -66,7 +62,26 @@ Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
     static_assert(can_sample<typename M::Emission>,
                   "to simulate, every emission family needs `sample(random, parameters)`");
   }
-  return detail::simulate(model, layout, seed);
+  Random random{seed};
+  Simulation result{detail::draw_states(Problem{model, layout, false}, layout, random), layout};
+  for (std::size_t s = 0; s < model.streams().size(); ++s) {
+    result.tracks.set({model.streams()[s]->about.column,
+                       detail::draw_stream(model, s, layout, result.states, random)});
+  }
+  return result;
+}
+
+/// Makes the streams of simulated tracks missing wherever they are in the real ones.
+inline Tracks with_gaps_of(const Tracks& real, const Model& model, Tracks simulated) {
+  for (const auto& stream : model.streams()) {
+    const std::string& column = stream->about.column;
+    Numbers values = simulated.table().numbers(column);
+    std::ranges::transform(
+        values, real.table().numbers(column), values.begin(),
+        [](double drawn, double seen) { return is_missing(seen) ? missing : drawn; });
+    simulated.set({column, std::move(values)});
+  }
+  return simulated;
 }
 
 /// A layout for simulation: tracks of these lengths, with the columns `id` (from 1) and `hour`

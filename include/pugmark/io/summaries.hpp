@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/analysis/estimate.hpp>
 #include <pugmark/fit/ranking.hpp>
 #include <pugmark/io/text_table.hpp>
 
@@ -40,6 +41,36 @@ inline TextTable selection_table(const Selection& selection) {
     table.add(fixed(row.by(Criterion::aic).weight, 2), fixed(row.by(Criterion::bic).weight, 2));
     if (validated) table.add(fixed(row.cross_validated, 1));
     table.add(to_text(row.status));
+  }
+  return table;
+}
+
+/// Such as "0.35 (0.29 to 0.42)", or the value and why it has no interval.
+inline std::string with_interval(const Estimate& estimate, int decimals) {
+  const std::string rest =
+      estimate.note == Estimate::Note::none
+          ? concatenate(fixed(estimate.lower, decimals), " to ", fixed(estimate.upper, decimals))
+          : std::string{to_text(estimate.note)};
+  return concatenate(fixed(estimate.value, decimals), " (", rest, ")");
+}
+
+inline TextTable parameter_table(const std::vector<NamedParameter>& parameters) {
+  TextTable table{{"parameter", "estimate", "std. error", "lower", "upper", ""}};
+  for (const NamedParameter& one : parameters) {
+    table.row(one.label(), rounded(one.value), rounded(one.standard_error, 2), rounded(one.lower),
+              rounded(one.upper), to_text(one.note));
+  }
+  return table;
+}
+
+/// A matrix with a column per state, under `corner` and these row names; by default, the states.
+inline TextTable state_table(const Matrix& matrix, int decimals, const std::string& corner = "from",
+                             const Names& rows = {}) {
+  TextTable table{{corner}};
+  for (Index state = 0; state < matrix.cols(); ++state) table.add(concatenate("state ", state + 1));
+  for (Index row = 0; row < matrix.rows(); ++row) {
+    table.row(rows.empty() ? concatenate("state ", row + 1) : rows[row]);
+    for (const double value : matrix.row(row)) table.add(fixed(value, decimals));
   }
   return table;
 }

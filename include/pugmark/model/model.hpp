@@ -15,6 +15,8 @@
 
 namespace pugmark {
 
+inline constexpr int max_groups = 64;
+
 /// A hidden Markov model as the algorithms see it: its policies behind their block interfaces, and
 /// its parameters. Hmm builds one from policy types.
 class Model {
@@ -143,6 +145,20 @@ class Model {
     }
     expect_distribution("the initial distribution", probabilities, states());
     parameters_.initial = to_vector(probabilities) / to_vector(probabilities).sum();
+  }
+
+  /// Lets individuals fall into hidden groups, each with its own transitions: discrete random
+  /// effects. They start with equal weights and the first group's transitions.
+  void set_groups(int count) {
+    if (count < 1 || count > max_groups)
+      throw InputError("a model cannot have ", count, " groups; choose 1 to ", max_groups);
+    parameters_.logits.assign(count, Matrix{parameters_.logits.front()});
+    parameters_.group_weights = Vector::Constant(count, 1.0 / count);
+  }
+
+  void set_group_weights(const std::vector<double>& weights) {
+    expect_distribution("the weights of the groups", weights, groups());
+    parameters_.group_weights = to_vector(weights) / to_vector(weights).sum();
   }
 
   /// A stream's first row in parameters().emission.

@@ -29,4 +29,15 @@ inline Parameters ordered(const Model& model, const Parameters& parameters) {
   return with_states(model, parameters, state_order(model, parameters));
 }
 
+/// The same model with its groups from the heaviest to the lightest.
+inline Parameters with_groups_ordered(const Parameters& parameters) {
+  Parameters result = parameters;
+  const Vector lightness = -parameters.group_weights;
+  for (Index place = 0; const int group : sort_order(to_span(lightness))) {
+    result.logits[place] = parameters.logits[group];
+    result.group_weights[place++] = parameters.group_weights[group];
+  }
+  return result;
+}
+
 }  // namespace pugmark

@@ -38,7 +38,7 @@ inline double infer_time_step(const Transition& transition, const Tracks& tracks
 /// Five-hourly rows take five days to come round. Other covariates keep their values.
 inline Matrix cycle_ending_at(const Transition& transition, const Vector& last, double time_step) {
   const auto& cycle = transition.cycle();
-  if (!cycle || transition.memoryless() || !(time_step > 1e-6 * cycle->period)) return last;
+  if (!cycle || !(time_step > 1e-6 * cycle->period)) return last;
   const double steps_per_lap = cycle->period / time_step;
   int laps = 1;
   while (std::abs(std::remainder(laps * steps_per_lap, 1)) > 0.002 * laps * steps_per_lap) ++laps;

@@ -136,8 +136,8 @@ struct Design {
     starts = kinds.size();
     Matrix cycles;
     for (Index start = 0; start < starts; ++start) {
-      const Matrix cycle =
-          cycle_ending_at(transition, firsts.col(kinds.first_member[start]), time_step);
+      const Matrix cycle = cycle_ending_at(transition, firsts.col(kinds.first_member[start]),
+                                           transition.memoryless() ? 0 : time_step);
       cycle_length = cycle.cols();
       cycles.conservativeResize(cycle.rows(), starts * cycle_length);
       cycles.middleCols(start * cycle_length, cycle_length) = cycle;

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <pugmark/model/model.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pugmark {
+
+/// A value with its standard error and interval. An angle's interval wraps, and runs anticlockwise
+/// from `lower` to `upper`.
+struct Estimate {
+  /// Why there is no standard error, if there is none.
+  enum class Note : std::uint8_t { none, fixed, boundary, not_identified };
+
+  double value = missing;
+  double standard_error = missing;
+  double lower = missing;
+  double upper = missing;
+  Note note = Note::none;
+};
+
+inline std::string_view to_text(Estimate::Note note) {
+  constexpr std::array<std::string_view, 4> texts{"", "fixed", "on a boundary", "not identified"};
+  return texts[static_cast<int>(note)];
+}
+
+/// One of a model's parameters, as tables list them. Indices count from 0, and are -1 where they
+/// do not apply.
+struct NamedParameter : Estimate {
+  enum class Part : std::uint8_t { emission, transition, initial, group };
+
+  Part part = Part::emission;
+  std::string stream{};
+  std::string name{};  ///< of the parameter or term
+  int state = -1;
+  int to = -1;
+  int group = -1;
+  Link link = Link::identity;
+
+  /// Such as "step mean, state 1" or "logit 1 -> 2, cos".
+  [[nodiscard]] std::string label() const {
+    const std::string suffix = group < 0 ? "" : concatenate(", group ", group + 1);
+    if (part == Part::transition)
+      return concatenate("logit ", state + 1, " -> ", to + 1, ", ", name, suffix);
+    return concatenate(stream, stream.empty() ? "" : " ", name,
+                       state < 0 ? "" : concatenate(", state ", state + 1), suffix);
+  }
+};
+
+namespace detail {
+
+/// Calls `visit(value, is_fixed, describe)` for each parameter, where `describe()` names it.
+template <class Visit>
+void each_transition_parameter(const Model& model, Visit visit) {
+  const Names& terms = model.transition().terms();
+  for (int group = 0; const Matrix& logits : model.parameters().logits) {
+    for (int column = 0; column < logits.cols(); ++column) {
+      const int from = column / model.states();
+      const int to = column % model.states();
+      for (Index k = 0; k < logits.rows() && from != to; ++k) {
+        const bool impossible = is_impossible(logits(k, column));
+        visit(impossible ? -infinity : logits(k, column), impossible, [&] {
+          return NamedParameter{{}, NamedParameter::Part::transition, "", terms[k], from,
+                                to, model.groups() > 1 ? group : -1};
+        });
+      }
+    }
+    ++group;
+  }
+}
+
+template <class Visit>
+void each_parameter(const Model& model, Visit visit) {
+  using Part = NamedParameter::Part;
+  const Parameters& values = model.parameters();
+  for (Index row = 0; const auto& stream : model.streams()) {
+    for (const Parameter& parameter : stream->about.parameters) {
+      for (int state = 0; state < model.states(); ++state) {
+        visit(values.emission(row, state), model.is_fixed(row), [&] {
+          return NamedParameter{
+              {}, Part::emission, stream->about.column, std::string{parameter.name}, state, -1,
+              -1, parameter.link};
+        });
+      }
+      ++row;
+    }
+  }
+  each_transition_parameter(model, visit);
+  const bool has_initial = model.initial_kind() != Initial::Kind::stationary && model.states() > 1;
+  for (int state = 0; state < model.states() && has_initial; ++state) {
+    visit(values.initial[state], model.initial_kind() == Initial::Kind::fixed, [&] {
+      return NamedParameter{{}, Part::initial, "", "initial probability", state, -1,
+                            -1, Link::logit};
+    });
+  }
+  for (int group = 0; group < model.groups() && model.groups() > 1; ++group) {
+    visit(values.group_weights[group], false, [&] {
+      return NamedParameter{{}, Part::group, "", "weight", -1, -1, group, Link::logit};
+    });
+  }
+}
+
+}  // namespace detail
+
+/// Every parameter with its value: emissions, transition logits, initial and group probabilities.
+inline std::vector<NamedParameter> named_parameters(const Model& model) {
+  std::vector<NamedParameter> list;
+  detail::each_parameter(model, [&](double value, bool fixed, auto describe) {
+    list.push_back(describe());
+    list.back().value = value;
+    list.back().note = fixed ? Estimate::Note::fixed : Estimate::Note::none;
+  });
+  return list;
+}
+
+/// Their values alone, in the same order.
+inline Vector parameter_values(const Model& model) {
+  Numbers values;
+  detail::each_parameter(
+      model, [&](double value, bool /*fixed*/, auto /*describe*/) { values.push_back(value); });
+  return to_vector(values);
+}
+
+}  // namespace pugmark

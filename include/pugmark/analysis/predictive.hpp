@@ -1,0 +1,106 @@
+#pragma once
+
+#include <pugmark/analysis/expected_series.hpp>
+#include <pugmark/inference/simulate.hpp>
+#include <pugmark/inference/viterbi.hpp>
+#include <pugmark/transition/hourly.hpp>
+
+#include <string>
+#include <vector>
+
+namespace pugmark {
+
+struct CheckOptions {
+  std::string hour = "hour";  ///< the column with the hour of day; empty for no means by hour
+  int max_lag = 48;
+  Transform transform{};  ///< none by default, but the cosine for an angle
+  Replicates replicates{.count = 100};
+};
+
+/// A statistic at one hour or lag.
+struct Comparison {
+  double observed;
+  double exact;    ///< what the model expects, computed
+  Band simulated;  ///< what it expects, and how much that varies, by simulation
+  /// Simulated with the states held to the Viterbi path. That path has seen the data, so this can
+  /// show patterns that the model cannot predict.
+  Band given_path;
+};
+
+struct PredictiveCheck {
+  std::vector<Comparison> mean_by_hour;     ///< hours 0 to 23
+  std::vector<Comparison> autocorrelation;  ///< lags from 0
+};
+
+namespace detail {
+
+inline std::vector<int> hours_of(const Tracks& tracks, const std::string& column) {
+  std::vector<int> hours;
+  for (const double time : tracks.table().numbers(column)) {
+    if (!(time >= 0 && time <= hours_per_day)) {
+      throw InputError("column '", column, "', ", tracks.table().place(std::ssize(hours)), ": ",
+                       time, " is not an hour from 0 to 24");
+    }
+    hours.push_back(hour_of(time));
+  }
+  return hours;
+}
+
+}  // namespace detail
+
+/// A stream's mean by hour and autocorrelation, as observed and as the model has them. Simulations
+/// have the real tracks, covariates and missing values.
+inline PredictiveCheck predictive_check(const Model& model, const Tracks& tracks,
+                                        const std::string& column, CheckOptions options = {}) {
+  const std::size_t s = model.stream_index(column);
+  if (!options.transform && model.streams()[s]->about.support == Support::angle)
+    options.transform = [](double y) { return std::cos(y); };
+  const Numbers& real = tracks.table().numbers(column);
+  const std::vector<int> hours =
+      options.hour.empty() ? std::vector<int>(real.size()) : detail::hours_of(tracks, options.hour);
+  const auto joined = [](const Vector& a, const Vector& b) -> Vector {
+    return (Vector(a.size() + b.size()) << a, b).finished();
+  };
+  const auto statistics = [&](Numbers values) {
+    Matrix sums = Matrix::Zero(hours_per_day, 2);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      double& value = values[row];
+      if (options.transform && !is_missing(real[row])) value = options.transform(value);
+      if (is_missing(real[row]) || !std::isfinite(value)) {
+        value = missing;
+      } else {
+        sums(hours[row], 0) += 1;
+        sums(hours[row], 1) += value;
+      }
+    }
+    return joined(sums.col(1).cwiseQuotient(sums.col(0)),
+                  autocorrelation(values, tracks, options.max_lag));
+  };
+  const auto given = [&](const std::vector<int>& path, Random& random) {
+    return statistics(detail::draw_stream(model, s, tracks, path, random));
+  };
+
+  const Vector observed = statistics(real);
+  const ExpectedSeries expected{model, tracks, column, options.transform};
+  const Vector exact =
+      joined(expected.means(hours, hours_per_day), expected.autocorrelation(options.max_lag));
+  const Problem layout{model, tracks, false};
+  const auto simulated = bands_of(replicate(options.replicates, [&](std::uint64_t seed) {
+    Random random{seed};
+    return given(detail::draw_states(layout, tracks, random).states, random);
+  }));
+  const std::vector<int> path = viterbi(model, tracks);
+  const auto given_path = bands_of(replicate(options.replicates, [&](std::uint64_t seed) {
+    Random random{seed};
+    return given(path, random);
+  }));
+
+  PredictiveCheck check;
+  for (Index k = options.hour.empty() ? hours_per_day : 0; k < observed.size(); ++k) {
+    (k < hours_per_day ? check.mean_by_hour : check.autocorrelation)
+        .push_back({observed[k], exact[k], simulated[k], given_path[k]});
+  }
+  return check;
+}
+
+}  // namespace pugmark

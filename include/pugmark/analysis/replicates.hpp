@@ -1,0 +1,89 @@
+#pragma once
+
+#include <pugmark/data/table.hpp>
+#include <pugmark/numeric/random.hpp>
+#include <pugmark/numeric/threads.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace pugmark {
+
+/// Replicates `first` to `first + count - 1` of a study. Each is seeded by its index, so a study
+/// can be split over the jobs of a cluster and give the same numbers.
+struct Replicates {
+  int count = 200;
+  int first = 0;
+  std::uint64_t seed = 1;
+  int threads = 0;
+};
+
+/// The results of `run(seed)` for each replicate, run in parallel and returned in order.
+template <class Run>
+auto replicate(const Replicates& replicates, Run run) {
+  if (replicates.count < 1 || replicates.first < 0) {
+    throw InputError("cannot run ", replicates.count, " replicates from number ", replicates.first,
+                     "; ask for 1 or more, from 0 or later");
+  }
+  using Result = decltype(run(std::uint64_t{}));
+  std::vector<std::optional<Result>> slots(replicates.count);
+  parallel_for(replicates.count, replicates.threads, [&](Index k, int /*worker*/) {
+    slots[k].emplace(run(Random::derive(replicates.seed, replicates.first + k)));
+  });
+  std::vector<Result> results;
+  for (auto& slot : slots) {
+    if (slot) results.push_back(std::move(*slot));
+  }
+  return results;
+}
+
+/// The centre and spread of some replicates' values.
+struct Band {
+  double mean = missing;
+  double sd = missing;
+  double median = missing;
+  double lower = missing;
+  double upper = missing;
+};
+
+inline void require_level(double level) {
+  if (!(level > 0 && level < 1))
+    throw InputError("the level is ", level, "; give one between 0 and 1, such as 0.95");
+}
+
+/// Of sorted values, interpolated as R does by default.
+inline double quantile(const Numbers& sorted, double probability) {
+  const double place = probability * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
+                   place - std::floor(place));
+}
+
+/// Missing values are left out.
+inline Band band_of(Numbers values, double level = 0.95) {
+  require_level(level);
+  std::erase_if(values, is_missing);
+  if (values.empty()) return {};
+  std::ranges::sort(values);
+  const Vector all = to_vector(values);
+  const double variance =
+      (all.array() - all.mean()).square().sum() / static_cast<double>(all.size() - 1);
+  return {all.mean(), std::sqrt(variance), quantile(values, 0.5), quantile(values, (1 - level) / 2),
+          quantile(values, (1 + level) / 2)};
+}
+
+/// A band for each entry of the replicates' vectors.
+inline std::vector<Band> bands_of(const std::vector<Vector>& replicates, double level = 0.95) {
+  std::vector<Band> bands;
+  Numbers values(replicates.size());
+  for (Index k = 0; k < replicates.front().size(); ++k) {
+    std::ranges::transform(replicates, values.begin(), [k](const Vector& one) { return one[k]; });
+    bands.push_back(band_of(values, level));
+  }
+  return bands;
+}
+
+}  // namespace pugmark

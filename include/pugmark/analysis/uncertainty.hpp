@@ -1,0 +1,138 @@
+#pragma once
+
+#include <pugmark/analysis/estimate.hpp>
+#include <pugmark/analysis/information.hpp>
+#include <pugmark/analysis/replicates.hpp>
+
+#include <array>
+#include <cmath>
+#include <functional>
+#include <vector>
+
+namespace pugmark {
+
+struct UncertaintyOptions {
+  double level = 0.95;
+  int threads = 0;
+};
+
+/// The covariates at which curves hold those that they do not vary: each one's mean, or for the
+/// time of a cycle, a time that occurs.
+inline Numbers typical_covariates(const Transition& transition, const Tracks& tracks) {
+  Numbers typical;
+  for (const std::string& name : transition.covariates()) {
+    Numbers values = tracks.table().numbers(name);
+    std::erase_if(values, is_missing);
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    const bool time = transition.cycle() && transition.cycle()->covariate == std::ssize(typical);
+    typical.push_back(values.empty() ? missing : (time ? *middle : to_vector(values).mean()));
+  }
+  return typical;
+}
+
+/// Standard errors and Wald intervals from the observed information at a fitted model. Intervals
+/// are symmetric on the link scale, and reported on the natural one.
+class Uncertainty {
+ public:
+  /// A template only so that its eigensolver is compiled where it is used.
+  template <AnyModel M>
+  Uncertainty(const M& fitted, const Tracks& tracks, const UncertaintyOptions& options = {})
+      : Uncertainty(Problem{fitted, tracks}, tracks, options, curvature<Matrix>) {}
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  [[nodiscard]] const Numbers& typical_covariates() const { return typical_; }
+
+  /// Every parameter. Those without a standard error have a note that says why.
+  [[nodiscard]] std::vector<NamedParameter> parameters() const {
+    std::vector<NamedParameter> list = named_parameters(model_);
+    const auto estimates = propagate(parameter_values, [&](Index k) { return list[k].link; });
+    for (std::size_t k = 0; k < list.size(); ++k) {
+      if (list[k].note == Estimate::Note::fixed) continue;
+      static_cast<Estimate&>(list[k]) = estimates[k];
+      // A term that the design leaves out does not move at all.
+      if (list[k].note == Estimate::Note::fixed) list[k].note = Estimate::Note::not_identified;
+    }
+    return list;
+  }
+
+  /// The delta method, for any function from a model to a number or a Vector.
+  template <class Function>
+  [[nodiscard]] auto delta(Function function, Link link = Link::identity) const {
+    if constexpr (std::is_arithmetic_v<decltype(function(model_))>) {
+      return delta([&](const Model& model) { return Vector{{function(model)}}; }, link).front();
+    } else {
+      return propagate([&](const Model& model) -> Vector { return function(model); },
+                       [=](Index) { return link; });
+    }
+  }
+
+ private:
+  Uncertainty(const Problem& problem, const Tracks& tracks, const UncertaintyOptions& options,
+              Curvature (*measure)(const Problem&, int))
+      : model_(problem.model),
+        coordinates_(problem.coordinates),
+        point_(problem.point()),
+        curvature_(measure(problem, options.threads)),
+        typical_(pugmark::typical_covariates(model_.transition(), tracks)),
+        quantile_(normal_quantile((1 + options.level) / 2)) {
+    require_level(options.level);
+  }
+
+  [[nodiscard]] std::vector<Estimate> propagate(const std::function<Vector(const Model&)>& function,
+                                                const std::function<Link(Index)>& link_of) const {
+    constexpr double step = 1e-3;  // of a standard error
+    const Vector values = function(model_);
+    Model moved = model_;
+    const auto at = [&](Index direction, double distance) {
+      moved.parameters() =
+          coordinates_.parameters(point_ + distance * curvature_.directions.col(direction));
+      return function(moved);
+    };
+    std::vector<std::array<double, 3>> variances(values.size());  // by kind of direction
+    for (Index d = 0; d < curvature_.directions.cols(); ++d) {
+      const Vector ahead = at(d, step);
+      const Vector behind = at(d, -step);
+      for (Index k = 0; k < values.size(); ++k) {
+        const Link link = link_of(k);
+        const double change = to_link_scale(link, ahead[k]) - to_link_scale(link, behind[k]);
+        variances[k][static_cast<int>(curvature_.kinds[d])] +=
+            square((link == Link::angle ? wrap_angle(change) : change) / (2 * step));
+      }
+    }
+    std::vector<Estimate> estimates;
+    for (Index k = 0; k < values.size(); ++k)
+      estimates.push_back(estimate(values[k], link_of(k), variances[k]));
+    return estimates;
+  }
+
+  /// A value has no standard error if flat directions would give it more variance than the others.
+  [[nodiscard]] Estimate estimate(double value, Link link,
+                                  const std::array<double, 3>& variances) const {
+    using Note = Estimate::Note;
+    const auto [measured, boundary, unidentified] = variances;
+    if (!std::isfinite(measured + boundary + unidentified))
+      return {.value = value, .note = Note::boundary};
+    if (boundary + unidentified > measured) {
+      return {.value = value,
+              .note = boundary > unidentified && link != Link::angle ? Note::boundary
+                                                                     : Note::not_identified};
+    }
+    if (measured == 0) return {.value = value, .note = Note::fixed};
+    const double error = std::sqrt(measured);
+    const double centre = to_link_scale(link, value);
+    if (link == Link::angle && quantile_ * error >= pi) return {value, error, -pi, pi};
+    return {value, error * link_slope(link, value),
+            from_link_scale(link, centre - quantile_ * error),
+            from_link_scale(link, centre + quantile_ * error)};
+  }
+
+  Model model_;
+  Coordinates coordinates_;
+  Vector point_;
+  Curvature curvature_;
+  Numbers typical_;
+  double quantile_;
+};
+
+}  // namespace pugmark
