@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 function(pugmark_benchmark name source)
   pugmark_program(${name} ${source})
@@ -7,5 +6,5 @@ function(pugmark_benchmark name source)
 endfunction()
 
 pugmark_benchmark(bench_kernels kernels.cpp benchmark::benchmark)
-pugmark_benchmark(bench_peers peers/pugmark.cpp nlohmann_json::nlohmann_json)
+pugmark_benchmark(bench_peers peers/pugmark.cpp)
 pugmark_benchmark(bench_search search.cpp)

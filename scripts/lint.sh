@@ -23,7 +23,7 @@ done
 echo "each header alone"
 git ls-files -z '*.hpp' | xargs -0 -P "$jobs" -I{} \
   g++ -std=c++20 -march=native -Wall -Wextra -Wpedantic -Wshadow -Werror -fsyntax-only \
-  -Iinclude -Itests -Iexamples -isystem /usr/include/eigen3 -include {} -xc++ /dev/null
+  -Iinclude -Icli -Itests -Iexamples -isystem /usr/include/eigen3 -include {} -xc++ /dev/null
 
 echo "clang-tidy"
 git ls-files -z '*.cpp' | xargs -0 -P "$jobs" -n 1 clang-tidy-19 -p build --quiet 2> >(grep -v 'warnings generated' >&2)

@@ -3,9 +3,9 @@
 set -euo pipefail
 
 declare -A sets=(
-  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev"
-  [test]="catch2 nlohmann-json3-dev"
-  [benchmark]="libbenchmark-dev nlohmann-json3-dev"
+  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev nlohmann-json3-dev libcli11-dev"
+  [test]="catch2"
+  [benchmark]="libbenchmark-dev"
   [lint]="clang-format-19 clang-tidy-19 git"
 )
 wanted=()

@@ -1,23 +1,25 @@
 find_package(Catch2 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 set(suites numeric emission transition inference input fit search selection groups uncertainty
-           diagnostics coverage io docs reference)
+           diagnostics coverage preparation io model_file docs reference)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 pugmark_program(pugmark_tests support/main.cpp support/allocations.cpp support/families.cpp
                 support/reference.cpp ${sources})
 target_include_directories(pugmark_tests PRIVATE .)
-target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2)
 # Lets the sanitizer build, which has assertions, catch an allocation by Eigen inside a pass.
 target_compile_definitions(pugmark_compiled PUBLIC $<$<CONFIG:None>:EIGEN_RUNTIME_NO_MALLOC>)
 
 # A test case carries one tag, its suite's.
-foreach(suite IN LISTS suites ITEMS whales)
-  add_test(NAME ${suite} COMMAND pugmark_tests "[${suite}]" --warn NoAssertions
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77
-                       FAIL_REGULAR_EXPRESSION "No tests ran")
-endforeach()
+function(add_suites)
+  foreach(suite IN LISTS ARGN)
+    add_test(NAME ${suite} COMMAND pugmark_tests "[${suite}]" --warn NoAssertions
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77
+                         FAIL_REGULAR_EXPRESSION "No tests ran")
+  endforeach()
+endfunction()
+add_suites(${suites} whales)
 
 add_test(NAME docs_show_tested_code
          COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/check_docs.cmake
@@ -37,6 +39,14 @@ expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs
   ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DPUGMARK_EXPECT_ERRORS
   "-I$<JOIN:$<TARGET_PROPERTY:incomplete_policies,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>"
   ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/incomplete_policies.cpp)
+
+if(PUGMARK_COMMAND)
+  target_sources(pugmark_tests PRIVATE command_test.cpp raw_files_test.cpp)
+  set_source_files_properties(command_test.cpp raw_files_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
+  add_dependencies(pugmark_tests pugmark_command)
+  add_suites(command raw_files)
+endif()
 
 if(PUGMARK_EXAMPLES)
   expect_output(example_own_policies "converged.*: +(19|20)[.0-9]* +(29|30)[0-9]" own_policies)

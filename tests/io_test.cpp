@@ -1,5 +1,6 @@
 #include "support/catch.hpp"
 
+#include <pugmark/io/roles.hpp>
 #include <pugmark/io/io.hpp>
 
 using namespace pugmark;
@@ -8,6 +9,12 @@ namespace {
 
 Numbers column(std::string_view text, const std::string& name) {
   return io::to_tracks(io::Sheet{text, "sample"}, {name}).table().numbers(name);
+}
+
+/// The times in whatever columns are found.
+Numbers times(const std::string& text, std::optional<io::DateOrder> order = {}) {
+  const io::Sheet sheet{text, "sample"};
+  return io::read_times(sheet, io::find_time(sheet), order).seconds;
 }
 
 }  // namespace
@@ -52,4 +59,57 @@ TEST_CASE("ids stay text", "[io]") {
   const Tracks tracks =
       io::to_tracks(io::Sheet{"id,y\n1.10,1\n1.1,2\n01,3\n", "sample"}, {"y"}, {.id = "id"});
   CHECK(tracks.individuals() == std::vector<std::string>{"1.10", "1.1", "01"});
+}
+
+TEST_CASE("every spelling of a time gives the same time", "[io]") {
+  constexpr double expected = 1615737967;  // 2021-03-14 16:06:07 UTC
+  for (const std::string text :
+       {"timestamp\n2021-03-14 16:06:07.000", "time\n2021-03-14T16:06:07Z", "DateTime\n2021-03-14T18:36:07+02:30", "t\n2021-03-14 11:06:07 -0500",
+        "Date,Time\n14/03/2021,16:06:07", "DATE;TIME\n14.03.21;16:06:07", "\"UTC_DATE,D\",UTC_Time,LMT_Date\n3/14/2021,4:06:07 PM,3/15/2021",
+        "Date\n16:06:07 14-Mar-2021", "when\n\"Sunday, March 14th, 2021 16:06:07 UTC\"", "Year,Month,Day,Hour,Minute,Second\n2021,3,14,16,6,7",
+        "timestamp\n44269.67091435", "date,time\n44269,0.67091435", "timestamp\n1615737967", "timestamp\n1615737967000", "time\n20210314160607",
+        "date,time\n2021-03-14 00:00:00,16:06:07"}) {
+    CAPTURE(text);
+    CHECK(times(text) == Numbers{expected});
+  }
+}
+
+TEST_CASE("one date order serves a whole column, or the flag is named", "[io]") {
+  CHECK(times("date\n01/02/2021\n13/02/2021")[0] == times("date\n2021-02-01")[0]);
+  CHECK(times("date\n01/02/2021\n01/13/2021")[0] == times("date\n2021-01-02")[0]);
+  CHECK(times("date\n13/01/05\n27/01/05")[0] == times("date\n2005-01-13")[0]);
+  CHECK_THROWS_WITH(times("date\n01/02/2021\n02/02/2021"), mentions("line 2") && mentions("--date-order dmy for 2021-02-01"));
+  CHECK_THROWS_WITH(times("date\n21/03/14\n21/03/15"), mentions("--date-order ymd"));
+  CHECK(times("date\n01/02/2021", io::DateOrder::mdy) == times("date\n2021-01-02"));
+  CHECK_THROWS_WITH(times("date\n13/02/2021\n02/14/2021"), mentions("line 3, '02/14/2021'"));
+  CHECK_THROWS_WITH(times("date\n2021-02-28\n2021-02-27\n2021-02-30"), mentions("line 4"));
+}
+
+TEST_CASE("the odd unreadable time is missing, counted and shown", "[io]") {
+  std::string text = "date,time\n2016-06-24,5.06\n";
+  for (int row = 0; row < 100; ++row) text += "2016-06-24,05:21\n";
+  const io::Times read = io::read_times(io::Sheet{text, "sample"}, {0, 1});
+  CHECK(is_missing(read.seconds[0]));
+  CHECK_THAT(read.note, mentions("1 unreadable time") && mentions("line 2, '2016-06-24 5.06'"));
+}
+
+TEST_CASE("the id is the animal, else its tag, and never a row number", "[io]") {
+  CHECK(io::find_id(io::Sheet{"CollarID,Animal ID\n7,a\n7,a\n7,b\n", "sample"}) == 1);
+  CHECK(io::find_id(io::Sheet{"CollarID,Animal ID\n7,N/A\n7,N/A\n7,N/A\n", "sample"}) == 0);
+  CHECK(!io::find_id(io::Sheet{"ID,y\n1,1\n2,1\n3,1\n", "sample"}));
+}
+
+TEST_CASE("text is UTF-8 unless told otherwise", "[io]") {
+  CHECK(io::to_utf8("id\nR\xe9\n", "WINDOWS-1252", "sample") == "id\nR\u00e9\n");
+  CHECK_THROWS_WITH(io::to_utf8("id\nR\xe9\n", "UTF-8", "sample"), mentions("line 2") && mentions("--encoding"));
+  CHECK_THROWS_WITH(io::to_utf8(std::string{"i\0d\0", 4}, "UTF-8", "sample"), mentions("--encoding"));
+}
+
+TEST_CASE("written text stays text, and reads back as it was", "[io]") {
+  for (const auto& [text, written] : {std::pair{"=1+1", "'=1+1"}, {"-3", "-3"}, {"@a,\"b\"", "\"'@a,\"\"b\"\"\""}}) {
+    std::string line;
+    io::append_cell(line, text);
+    CHECK(line == written);
+    CHECK(io::Sheet{concatenate("id,y\n", line, ",1"), "sample"}.cell(0, 0) == text);
+  }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// Everything but pugmark::io, which has its own target and header, <pugmark/io/io.hpp>.
+// Everything but files, in <pugmark/io/io.hpp>, and raw records, in <pugmark/data/prepare.hpp> and
+// <pugmark/data/dives.hpp>.
 
 #include <pugmark/analysis/bootstrap.hpp>
 #include <pugmark/analysis/budgets.hpp>
@@ -30,7 +31,9 @@
 #include <pugmark/inference/viterbi.hpp>
 #include <pugmark/model/hmm.hpp>
 #include <pugmark/transition/block.hpp>
+#include <pugmark/transition/factor.hpp>
 #include <pugmark/transition/hourly.hpp>
+#include <pugmark/transition/interaction.hpp>
 #include <pugmark/transition/logistic.hpp>
 #include <pugmark/transition/quadratic.hpp>
 #include <pugmark/transition/sinusoidal.hpp>

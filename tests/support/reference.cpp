@@ -1,5 +1,7 @@
 #include "support/reference.hpp"
 
+#include <pugmark/emission/by_name.hpp>
+
 namespace reference {
 
 namespace {
@@ -21,22 +23,6 @@ Tracks tracks_of(const std::string& name, const Json& json) {
   return panther_one();
 }
 
-Streams stream_of(const Json& stream) {
-  const std::string column = stream["column"];
-  const bool zeros = stream["parameters"].contains("zero_mass");
-  const std::map<std::string, Streams> families{
-      {"lognormal", streams_of(LogNormal{column})},
-      {"exponential", streams_of(Exponential{column})},
-      {"gamma", zeros ? streams_of(ZeroInflated{Gamma{column}}) : streams_of(Gamma{column})},
-      {"weibull", zeros ? streams_of(ZeroInflated{Weibull{column}}) : streams_of(Weibull{column})},
-      {"beta", streams_of(Beta{column})},
-      {"bernoulli", streams_of(Bernoulli{column})},
-      {"poisson", streams_of(Poisson{column})},
-      {"von_mises", streams_of(VonMises{column})},
-      {"wrapped_cauchy", streams_of(WrappedCauchy{column})}};
-  return families.at(stream["family"]);
-}
-
 Transition transition_of(const Json& transition) {
   const Names terms = transition["terms"];
   const std::map<std::string, Transition> policies{
@@ -54,7 +40,7 @@ Transition transition_of(const Json& transition) {
 Case load(const std::string& name) {
   const Json json = Json::parse(std::ifstream{shared_path("reference/" + name + ".json")});
   Streams streams;
-  for (const Json& stream : json["streams"]) streams.push_back(stream_of(stream).front());
+  for (const Json& stream : json["streams"]) streams.push_back(stream_by_name(stream["column"], stream["family"], stream["parameters"].contains("zero_mass")));
   const Json groups = json.value(
       "groups", Json::array({{{"weight", 1}, {"transition", json.value("transition", Json{})}}}));
   const auto count = static_cast<int>(groups[0]["transition"]["logits"].size());

@@ -17,16 +17,16 @@ struct UncertaintyOptions {
 };
 
 /// The covariates at which curves hold those that they do not vary: each one's mean, or for the
-/// time of a cycle, a time that occurs.
+/// time of a cycle or the index of a factor's level, its median.
 inline Numbers typical_covariates(const Transition& transition, const Tracks& tracks) {
   Numbers typical;
   for (const std::string& name : transition.covariates()) {
-    Numbers values = tracks.table().numbers(name);
-    std::erase_if(values, is_missing);
+    Numbers values = read_covariate(transition, tracks, name);
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     const bool time = transition.cycle() && transition.cycle()->covariate == std::ssize(typical);
-    typical.push_back(values.empty() ? missing : (time ? *middle : to_vector(values).mean()));
+    typical.push_back(time || transition.levels().contains(name) ? *middle
+                                                                 : to_vector(values).mean());
   }
   return typical;
 }
@@ -111,7 +111,8 @@ class Uncertainty {
                                   const std::array<double, 3>& variances) const {
     using Note = Estimate::Note;
     const auto [measured, boundary, unidentified] = variances;
-    if (!std::isfinite(measured + boundary + unidentified))
+    const bool extreme = link == Link::logit && std::abs(logit(value)) > 30;
+    if (extreme || !std::isfinite(measured + boundary + unidentified))
       return {.value = value, .note = Note::boundary};
     if (boundary + unidentified > measured) {
       return {.value = value,

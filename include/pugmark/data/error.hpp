@@ -10,13 +10,22 @@
 
 namespace pugmark {
 
-/// A number in the fewest digits that read back as the same number, whatever the locale.
+/// Writes a number in the fewest digits that read back as the same number, whatever the locale.
+inline void append_text(std::string& text, double value) {
+  std::array<char, 32> digits{'N', 'A'};
+  char* end = &digits[2];
+  if (std::abs(value) < 1e15 && value == std::floor(value)) {
+    end = std::to_chars(digits.begin(), digits.end(), static_cast<long long>(value)).ptr;
+  } else if (!std::isnan(value)) {
+    end = std::to_chars(digits.begin(), digits.end(), value).ptr;
+  }
+  text.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+}
+
 inline std::string to_text(double value) {
-  if (std::isnan(value)) return "NA";
-  std::array<char, 32> digits{};
-  const bool whole = std::abs(value) < 1e15 && value == std::floor(value);
-  const auto format = whole ? std::chars_format::fixed : std::chars_format::general;
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, format).ptr};
+  std::string text;
+  append_text(text, value);
+  return text;
 }
 
 /// Text and numbers, one after another.
@@ -25,7 +34,7 @@ std::string concatenate(const Parts&... parts) {
   std::string text;
   const auto append = [&]<class Part>(const Part& part) {
     if constexpr (std::is_arithmetic_v<Part>) {
-      text += to_text(static_cast<double>(part));
+      append_text(text, static_cast<double>(part));
     } else {
       text += part;
     }

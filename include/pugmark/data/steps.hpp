@@ -4,6 +4,7 @@
 #include <pugmark/numeric/special.hpp>
 
 #include <cmath>
+#include <functional>
 
 namespace pugmark {
 
@@ -21,8 +22,10 @@ inline Leg planar_leg(double x0, double y0, double x1, double y1) {
 
 /// Sets the columns `step` and `angle` from `x` and `y`. Row t holds the step from fix t to fix
 /// t + 1 and the turn at fix t. A zero step has no heading, so both of its turns are missing.
-template <class LegBetween = decltype(&planar_leg)>
-void derive_steps(Tracks& tracks, LegBetween leg_between = planar_leg) {
+/// So are those of a step for which `counts(row, length)` is false, and the step itself.
+inline void derive_steps(Tracks& tracks,
+                         Leg (*leg_between)(double, double, double, double) = planar_leg,
+                         const std::function<bool(Index, double)>& counts = {}) {
   const Numbers& x = tracks.table().numbers("x");
   const Numbers& y = tracks.table().numbers("y");
   Numbers steps(x.size(), missing);
@@ -34,8 +37,9 @@ void derive_steps(Tracks& tracks, LegBetween leg_between = planar_leg) {
       const auto from = rows[t];
       const auto to = rows[t + 1];
       const bool known = !is_missing(x[from] + y[from] + x[to] + y[to]);
-      const Leg leg =
+      Leg leg =
           known ? leg_between(x[from], y[from], x[to], y[to]) : Leg{missing, missing, missing};
+      if (counts && !counts(from, leg.length)) leg.length = missing;
       steps[from] = leg.length;
       if (leg.length > 0) turns[from] = wrap_angle(leg.departure - arrival);
       arrival = leg.length > 0 ? leg.arrival : missing;

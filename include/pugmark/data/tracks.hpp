@@ -60,6 +60,15 @@ class Tracks {
     return std::span{order_}.subspan(track.span.first, track.span.size);
   }
 
+  /// For each row of the table.
+  [[nodiscard]] std::vector<int> individual_of_rows() const {
+    std::vector<int> result(rows());
+    for (const Track& track : tracks_) {
+      for (const auto row : rows(track)) result[row] = track.individual;
+    }
+    return result;
+  }
+
   /// Adds or replaces a column other than the keys.
   void set(Column column) {
     if (column.name == keys_.id || column.name == keys_.track) {

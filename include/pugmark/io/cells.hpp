@@ -25,6 +25,8 @@ inline bool same_letters(std::string_view a, std::string_view b) {
 /// Without the spaces around it, non-breaking ones included.
 inline std::string_view trimmed(std::string_view text) {
   constexpr std::array<std::string_view, 3> spaces{" ", "\t", "\u00a0"};
+  const auto printable = [](char c) { return c > ' ' && c < 127; };
+  if (text.empty() || (printable(text.front()) && printable(text.back()))) return text;
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const auto space : spaces) {
@@ -35,12 +37,28 @@ inline std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+template <std::size_t Size>
+bool is_one_of(std::string_view cell, const std::array<std::string_view, Size>& words) {
+  return std::ranges::any_of(words,
+                             [&](std::string_view word) { return same_letters(cell, word); });
+}
+
+/// Missing, even where text is expected.
+inline bool is_blank(std::string_view cell) {
+  return cell.size() <= 4 &&
+         is_one_of<8>(cell, {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n"});
+}
+
+/// Missing where a number or a time is expected.
 inline bool spells_missing(std::string_view cell) {
-  if (cell.empty()) return true;
-  if (is_digit(cell.back())) return false;
-  constexpr std::array spellings{"na",   "n/a",  "nan", "null", "none", "#n/a",
-                                 "<na>", "n.a.", "-",   ".",    "?",    "\\n"};
-  return std::ranges::any_of(spellings, [&](const char* word) { return same_letters(cell, word); });
+  if (!cell.empty() && is_digit(cell.back())) return false;
+  return is_blank(cell) ||
+         is_one_of<8>(cell, {"none", "n.a.", "nat", "missing", "-", "--", ".", "?"});
+}
+
+/// Whether a spreadsheet would take this for a formula.
+inline bool opens_formula(std::string_view text) {
+  return !text.empty() && (text[0] == '=' || text[0] == '+' || text[0] == '-' || text[0] == '@');
 }
 
 /// A whole cell as a finite number with a decimal point and nothing else.
@@ -53,9 +71,12 @@ inline std::optional<double> plain_number(std::string_view cell) {
 }
 
 /// A number with this decimal mark. The other mark, or a space, may separate thousands.
+/// TRUE and FALSE are 1 and 0.
 inline std::optional<double> number(std::string_view cell, char mark) {
   if (const auto plain = plain_number(cell); plain && (mark == '.' || cell.find('.') == cell.npos))
     return plain;
+  if (same_letters(cell, "true") || same_letters(cell, "false"))
+    return lower_case(cell[0]) == 't' ? 1 : 0;
   std::string plain;
   for (const std::string_view sign : {"-", "+", "\u2212"}) {
     if (plain.empty() && cell.starts_with(sign)) {

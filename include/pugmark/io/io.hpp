@@ -1,6 +1,7 @@
 #pragma once
 
-// Files. Link to pugmark::io.
+// Tables in and out. Link to pugmark::io. Model files are in <pugmark/io/model_file.hpp>.
 
+#include <pugmark/io/csv.hpp>
 #include <pugmark/io/read.hpp>
 #include <pugmark/io/summaries.hpp>

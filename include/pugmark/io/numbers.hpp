@@ -40,6 +40,24 @@ inline bool shows_mark(const Sheet& sheet, char mark) {
 
 }  // namespace detail
 
+/// Whether more than half of a column's first hundred values pass a test.
+template <class Test>
+bool mostly(const Sheet& sheet, Index column, Test test) {
+  Index seen = 0;
+  Index passed = 0;
+  for (Index row = 0; row < sheet.rows() && seen < 100; ++row) {
+    if (spells_missing(sheet.cell(row, column))) continue;
+    ++seen;
+    passed += test(sheet.cell(row, column)) ? 1 : 0;
+  }
+  return 2 * passed > seen;
+}
+
+inline bool mostly_numbers(const Sheet& sheet, Index column) {
+  return mostly(sheet, column,
+                [](std::string_view cell) { return number(cell, '.') || number(cell, ','); });
+}
+
 /// A column as numbers, with one decimal mark throughout; a column of clock times, as hours.
 /// Where cells such as 1,234 read both ways, the rest of the sheet decides.
 inline Numbers numbers(const Sheet& sheet, Index column) {

@@ -1,24 +1,19 @@
 #pragma once
 
 #include <pugmark/data/tracks.hpp>
-#include <pugmark/io/numbers.hpp>
+#include <pugmark/io/text.hpp>
+#include <pugmark/io/timestamps.hpp>
 
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <string>
 #include <vector>
 
 namespace pugmark::io {
 
-inline Sheet read_sheet(const std::filesystem::path& path) {
-  const std::ifstream file{path, std::ios::binary};
-  if (!file || std::filesystem::is_directory(path)) {
-    throw InputError("cannot open '", path.string(), "'; check its name and permissions");
-  }
-  std::ostringstream text;
-  text << file.rdbuf();
-  return {text.view(), path.string()};
+/// From a file, gzipped or not, or from standard input for "-".
+inline Sheet read_sheet(const std::filesystem::path& path, const std::string& encoding = "UTF-8") {
+  const std::string source = path == "-" ? "standard input" : path.string();
+  return {to_utf8(read_bytes(path), encoding, source), source};
 }
 
 /// The named columns as numbers, divided into tracks by the keys. Each has the name as asked for.
@@ -28,7 +23,8 @@ inline Tracks to_tracks(const Sheet& sheet, const std::vector<std::string>& colu
   for (const std::string& key : {keys.id, keys.track}) {
     if (!key.empty()) table.set({key, sheet.labels(sheet.index(key))});
   }
-  for (const std::string& name : columns) table.set({name, numbers(sheet, sheet.index(name))});
+  for (const std::string& name : columns)
+    table.set({name, numbers_or_hours(sheet, sheet.index(name))});
   return Tracks{std::move(table), keys};
 }
 

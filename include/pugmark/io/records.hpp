@@ -5,6 +5,8 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <limits>
 #include <map>
 #include <memory>
 #include <string>
@@ -16,12 +18,15 @@ namespace pugmark::io {
 /// Delimited text, split by libcsv into records of cells. Blank records are left out.
 class Records {
  public:
-  Records(std::string_view text, char separator) : separator_(separator) {
+  Records(std::string_view text, char separator) {
     csv_parser storage{};
     csv_init(&storage, CSV_REPALL_NL);
     const std::unique_ptr<csv_parser, decltype(&csv_free)> parser{&storage, csv_free};
     csv_set_delim(parser.get(), separator);
+    if (text.size() > std::numeric_limits<std::uint32_t>::max())
+      throw InputError("the text is longer than 4 GB; split it");
     text_.reserve(text.size());
+    ends_.reserve(text.size() / 4);
     const auto on_cell = [](void* data, std::size_t size, void* self) {
       static_cast<Records*>(self)->add_cell({static_cast<const char*>(data), size});
     };
@@ -56,7 +61,7 @@ class Records {
   }
 
   [[nodiscard]] Index size() const { return std::ssize(lines_); }
-  [[nodiscard]] char separator() const { return separator_; }
+
   [[nodiscard]] Index width(Index record) const { return firsts_[record + 1] - firsts_[record]; }
   [[nodiscard]] std::int32_t line(Index record) const { return lines_[record]; }
   /// The line of a quote that the text never closes, or 0.
@@ -71,8 +76,9 @@ class Records {
 
  private:
   void add_cell(std::string_view cell) {
-    text_ += trimmed(cell);
-    ends_.push_back(text_.size());
+    cell = trimmed(cell);
+    text_ += cell.starts_with('\'') && opens_formula(cell.substr(1)) ? cell.substr(1) : cell;
+    ends_.push_back(static_cast<std::uint32_t>(text_.size()));
   }
 
   void end_record(int terminator) {
@@ -89,10 +95,9 @@ class Records {
     line_ += static_cast<std::int32_t>(std::ranges::count(content, '\n')) + (second_half ? 0 : 1);
   }
 
-  char separator_;
   std::string text_;
-  std::vector<std::size_t> ends_{0};  // of each cell in text_
-  std::vector<Index> firsts_{0};      // each record's first cell
+  std::vector<std::uint32_t> ends_{0};  // of each cell in text_
+  std::vector<Index> firsts_{0};        // each record's first cell
   RowList lines_;
   std::int32_t line_ = 1;
   std::int32_t unclosed_quote_ = 0;

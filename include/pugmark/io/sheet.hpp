@@ -77,15 +77,15 @@ class Sheet {
   }
 
   [[nodiscard]] Labels labels(Index column) const {
-    return Labels::encode(rows(), [&](Index row) { return cell(row, column); });
+    return Labels::encode(rows(), [&](Index row) {
+      return is_blank(cell(row, column)) ? std::string_view{} : cell(row, column);
+    });
   }
 
   [[nodiscard]] InputError error_at(Index row, Index column, std::string_view complaint) const {
     return InputError(source_, ", line ", line(row), ", column '", names_[column], "': '",
                       cell(row, column).substr(0, 80), "' ", complaint);
   }
-
-  [[nodiscard]] char separator() const { return records_.separator(); }
 
  private:
   static Records split(std::string_view text) {

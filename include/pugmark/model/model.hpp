@@ -144,7 +144,7 @@ class Model {
       throw InputError("this model's initial distribution is stationary; choose FixedInitial");
     }
     expect_distribution("the initial distribution", probabilities, states());
-    parameters_.initial = to_vector(probabilities) / to_vector(probabilities).sum();
+    parameters_.initial = to_vector(probabilities);
   }
 
   /// Lets individuals fall into hidden groups, each with its own transitions: discrete random
@@ -158,7 +158,7 @@ class Model {
 
   void set_group_weights(const std::vector<double>& weights) {
     expect_distribution("the weights of the groups", weights, groups());
-    parameters_.group_weights = to_vector(weights) / to_vector(weights).sum();
+    parameters_.group_weights = to_vector(weights);
   }
 
   /// A stream's first row in parameters().emission.

@@ -64,7 +64,7 @@ struct Block {
   }
 
   [[nodiscard]] std::string formula() const {
-    std::string text = "block(" + column;
+    std::string text = concatenate("block(", formula_name(column));
     for (const Hours& block : blocks) text += ", " + block.name;
     return text + ")";
   }

@@ -14,21 +14,45 @@
 
 namespace pugmark {
 
+struct MissingCovariate : InputError {
+  using InputError::InputError;
+};
+
+/// A covariate, checked, in the table's order. A factor's values are the indices of its levels.
+inline Numbers read_covariate(const Transition& transition, const Tracks& tracks,
+                              const std::string& name) {
+  const Table& table = tracks.table();
+  const auto factor = transition.levels().find(name);
+  Numbers values = factor == transition.levels().end() ? table.numbers(name) : Numbers{};
+  if (factor != transition.levels().end()) {
+    const Labels labels = table.labels(name);
+    const Names& known = factor->second;
+    std::vector<Index> places;
+    for (const std::string& level : labels.levels)
+      places.push_back(std::ranges::find(known, level) - known.begin());
+    for (Index row = 0; const auto code : labels.codes) {
+      if (code != Labels::missing_code && places[code] == std::ssize(known)) {
+        throw InputError("covariate '", name, "', ", table.place(row), ": the model has no level '",
+                         labels[row], "'; it has ", quoted_list(known));
+      }
+      values.push_back(code == Labels::missing_code ? missing : static_cast<double>(places[code]));
+      ++row;
+    }
+  }
+  const auto bad =
+      std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
+  if (bad == values.end()) return values;
+  throw MissingCovariate("covariate '", name, "', ", table.place(bad - values.begin()),
+                         ": the value is ", is_missing(*bad) ? "missing" : to_text(*bad),
+                         "; fill it in, or split the track there");
+}
+
 /// A policy's covariates, one column to a row of the tracks, track by track.
 inline Matrix read_covariates(const Transition& transition, const Tracks& tracks) {
-  const Names& names = transition.covariates();
-  Matrix covariates(std::ssize(names), tracks.rows());
+  Matrix covariates(std::ssize(transition.covariates()), tracks.rows());
   for (Index k = 0; k < covariates.rows(); ++k) {
-    const Numbers& values = tracks.table().numbers(names[k]);
-    for (Index t = 0; const auto row : tracks.order()) {
-      if (!std::isfinite(values[row])) {
-        throw InputError("covariate '", names[k], "', ", tracks.table().place(row),
-                         ": the value is ",
-                         is_missing(values[row]) ? "missing" : to_text(values[row]),
-                         "; fill it in, or split the track there");
-      }
-      covariates(k, t++) = values[row];
-    }
+    const Numbers values = read_covariate(transition, tracks, transition.covariates()[k]);
+    for (Index t = 0; const auto row : tracks.order()) covariates(k, t++) = values[row];
   }
   return covariates;
 }

@@ -35,7 +35,9 @@ struct Hourly {
     terms[hour_of(time[0])] = 1;
   }
 
-  [[nodiscard]] std::string formula() const { return "hourly(" + column + ")"; }
+  [[nodiscard]] std::string formula() const {
+    return concatenate("hourly(", formula_name(column), ")");
+  }
 };
 
 }  // namespace pugmark

@@ -20,6 +20,13 @@ struct Logistic {
   static void basis(std::span<const double> covariates, std::span<double> terms) {
     std::ranges::copy(covariates, terms.begin());
   }
+
+  [[nodiscard]] std::string formula() const {
+    std::string text;
+    for (const std::string& column : columns)
+      text.append(text.empty() ? "" : " + ").append(formula_name(column));
+    return text;
+  }
 };
 
 }  // namespace pugmark

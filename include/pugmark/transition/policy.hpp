@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,14 @@
 namespace pugmark {
 
 using Names = std::vector<std::string>;
+using Levels = std::map<std::string, Names>;
+
+/// A column's name in a formula: in backticks, if it could be read as more than a name.
+inline std::string formula_name(const std::string& column) {
+  const bool plain = column.find_first_of("+:,()[]~") == std::string::npos && column != "1" &&
+                     column != "homogeneous" && column != "mixture";
+  return plain ? column : std::string{"`"}.append(column).append("`");
+}
 
 template <class P>
 concept HasCovariates = requires(const P& policy) {
@@ -40,6 +49,12 @@ concept HasIndicators = P::indicators;
 template <class P>
 concept HasPeriod = requires(const P& policy) {
   { policy.period } -> std::convertible_to<double>;
+};
+
+/// Optional: some covariates are labels, which `basis` gets as indices into these lists.
+template <class P>
+concept HasLevels = requires(const P& policy) {
+  { policy.levels() } -> std::convertible_to<Levels>;
 };
 
 /// Optional: how tables name the policy.

@@ -23,8 +23,8 @@ struct Quadratic {
   }
 
   [[nodiscard]] std::string formula() const {
-    return concatenate("quadratic(", column, period == 24 ? "" : concatenate(", period=", period),
-                       ")");
+    return concatenate("quadratic(", formula_name(column),
+                       period == 24 ? "" : concatenate(", period=", period), ")");
   }
 };
 

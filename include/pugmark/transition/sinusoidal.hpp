@@ -25,6 +25,7 @@ struct Sinusoidal {
     if (harmonics < 1 || harmonics > max_harmonics) {
       throw InputError(formula(), ": ", harmonics, " harmonics; choose 1 to ", max_harmonics);
     }
+    if (period == infinity) throw InputError(formula(), ": the period must be finite");
     Names names{"cos", "sin"};
     for (int k = 2; k <= harmonics; ++k) {
       names.insert(names.end(), {concatenate("cos", k), concatenate("sin", k)});
@@ -42,7 +43,8 @@ struct Sinusoidal {
   }
 
   [[nodiscard]] std::string formula() const {
-    return concatenate("sinusoidal(", column, period == 24 ? "" : concatenate(", period=", period),
+    return concatenate("sinusoidal(", formula_name(column),
+                       period == 24 ? "" : concatenate(", period=", period),
                        harmonics == 1 ? "" : concatenate(", harmonics=", harmonics), ")");
   }
 };

@@ -30,6 +30,16 @@ struct Memoryless {
   explicit Memoryless(Policy given) : policy(std::move(given)) {}
 };
 
+/// The places of some names among `all`, to which those that are new are added.
+inline std::vector<Index> locate_covariates(const Names& some, Names& all) {
+  std::vector<Index> places;
+  for (const std::string& name : some) {
+    places.push_back(std::ranges::find(all, name) - all.begin());
+    if (places.back() == std::ssize(all)) all.push_back(name);
+  }
+  return places;
+}
+
 /// Any sum of transition policies, with their types erased.
 class Transition {
  public:
@@ -51,12 +61,12 @@ class Transition {
       Part part{.covariates = policy.covariates(), .terms = policy.terms()};
       part.indicators = HasIndicators<Policy>;
       part.basis = [policy](auto covariates, auto terms) { policy.basis(covariates, terms); };
-      for (const auto& term : part.terms)
-        part.formula += (part.formula.empty() ? "" : " + ") + term;
+      part.formula = concatenate("custom(", quoted_list(part.terms), ")");
+      if constexpr (HasLevels<Policy>) levels_.merge(Levels{policy.levels()});
       if constexpr (HasFormula<Policy>) part.formula = policy.formula();
       if constexpr (HasPeriod<Policy>) {
         part.period = policy.period;
-        if (!(policy.period > 0 && policy.period < infinity)) {
+        if (!(policy.period > 0)) {
           throw InputError(part.formula, ": the period must be a positive number");
         }
       }
@@ -76,12 +86,15 @@ class Transition {
   void add(const Transition& other) {
     memoryless_ = memoryless_ || other.memoryless_;
     parts_.insert(parts_.end(), other.parts_.begin(), other.parts_.end());
+    levels_.insert(other.levels_.begin(), other.levels_.end());
     arrange();
   }
 
   [[nodiscard]] bool memoryless() const { return memoryless_; }
   /// The columns that basis() takes, each once.
   [[nodiscard]] const Names& covariates() const { return covariates_; }
+  /// The levels of those that are factors.
+  [[nodiscard]] const Levels& levels() const { return levels_; }
   /// The intercept or the indicators that stand for it, then the other terms in the order given.
   [[nodiscard]] const Names& terms() const { return terms_; }
   /// How many leading terms sum to 1, and so carry what is the same for every row.
@@ -141,7 +154,7 @@ class Transition {
     covariates_.clear();
     cycle_.reset();
     for (auto part = parts_.begin(); part != parts_.end(); ++part) {
-      locate_covariates(*part);
+      part->inputs = locate_covariates(part->covariates, covariates_);
       if (part->period < (cycle_ ? cycle_->period : infinity) && !part->inputs.empty()) {
         cycle_ = Cycle{part->inputs[0], part->period};
       }
@@ -154,17 +167,10 @@ class Transition {
     }
   }
 
-  void locate_covariates(Part& part) {
-    part.inputs.clear();
-    for (const std::string& name : part.covariates) {
-      part.inputs.push_back(std::ranges::find(covariates_, name) - covariates_.begin());
-      if (part.inputs.back() == std::ssize(covariates_)) covariates_.push_back(name);
-    }
-  }
-
   std::vector<Part> parts_;
   bool memoryless_ = false;
   Names covariates_;
+  Levels levels_;
   Names terms_;
   Index intercepts_ = 1;
   std::optional<Cycle> cycle_;

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "input.hpp"
+
+#include <pugmark/transition/transition.hpp>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <optional>
+#include <string>
+
+namespace cli {
+
+/// The tracks that a model is fitted or applied to. If its streams are columns of the file, the
+/// rows are taken in file order; otherwise the file's fixes are prepared first.
+class DataSet {
+ public:
+  /// For streams of these columns. `saved` is a model file's record of its own data, if there is
+  /// one.
+  DataSet(Options options, const Names& streams, const nlohmann::ordered_json& saved);
+
+  [[nodiscard]] const io::Sheet& sheet() const { return sheet_; }
+  [[nodiscard]] const Tracks& tracks() const { return tracks_; }
+  [[nodiscard]] bool prepared() const { return fixes_.has_value(); }
+
+  [[nodiscard]] bool has_column(std::string_view name) const;
+  /// For each row of the sheet, its row of the tracks, or -1.
+  [[nodiscard]] RowList rows_of_sheet() const;
+
+  /// A column's levels in order, if it holds labels or is `forced` to be a factor.
+  [[nodiscard]] Names levels(const std::string& column, bool forced) const;
+
+  /// Loads a stream, and returns its number of zeros.
+  Index load_stream(const std::string& column);
+  void make_zeros_missing(const std::string& column);
+  void load_covariates(const Transition& transition);
+
+  /// What a model file needs to treat new data as this was treated.
+  [[nodiscard]] nlohmann::ordered_json record() const;
+
+ private:
+  Tracks load(const Names& streams, const nlohmann::ordered_json& saved);
+  Tracks load_table();
+  void check_interval(const nlohmann::ordered_json& saved) const;
+  [[nodiscard]] bool is_derived(std::string_view name) const;
+  [[nodiscard]] Column read_column(const std::string& name, bool as_labels) const;
+
+  Options options_;
+  io::Sheet sheet_;
+  std::optional<Fixes> fixes_;
+  std::string id_;
+  Numbers inserted_;  // per row of the tracks
+  double interval_ = missing;
+  Tracks tracks_;
+};
+
+}  // namespace cli

@@ -1,0 +1,238 @@
+// The command line's grammar. Each subcommand's work is in the file of its name.
+
+#include "options.hpp"
+#include "terminal.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <map>
+
+using cli::Options;
+
+namespace {
+
+/// An option that may be repeated, and takes one word each time.
+CLI::Option* add_repeated(CLI::App* app, const std::string& name, cli::Words& words,
+                          const std::string& help) {
+  return app->add_option(name, words, help)->allow_extra_args(false);
+}
+
+void add_reading(CLI::App* app, cli::Reading& reading, bool required = true) {
+  app->add_option("file", reading.path, "A table, gzipped or not; - for standard input")
+      ->required(required);
+  app->option_defaults()->group("Reading");
+  app->add_option("--id", reading.id, "The individual's column; 'none' for one individual");
+  add_repeated(app, "--time", reading.time,
+               "One column, DATE,TIME, or YEAR,MONTH,DAY[,H,M,S]; 'none' for none");
+  app->add_option("--date-order", reading.date_order, "For dates that read two ways")
+      ->transform(CLI::IsMember({"dmy", "mdy", "ymd"}, CLI::ignore_case));
+  add_repeated(app, "--where", reading.where,
+               "Keep rows with COLUMN=VALUE or COLUMN!=VALUE; repeats");
+  app->add_option("--encoding", reading.encoding, "Any that iconv knows")->capture_default_str();
+  app->option_defaults()->group("Options");
+}
+
+void add_preparing(CLI::App* app, cli::Preparing& preparing) {
+  app->option_defaults()->group("Preparing fixes");
+  auto* lon =
+      app->add_option("--lon", preparing.lon, "Longitude's column; steps are then in metres");
+  lon->needs(app->add_option("--lat", preparing.lat, "Latitude's column")->needs(lon));
+  auto* x = app->add_option("--x", preparing.x, "Planar x's column")->excludes(lon);
+  x->needs(app->add_option("--y", preparing.y, "Planar y's column")->needs(x));
+  app->add_option("--interval", preparing.interval,
+                  "Between rows, such as 1h or 30min; inferred unless given");
+  app->add_option("--tolerance", preparing.tolerance,
+                  "The share of an interval that a step's duration may be off (0.25)");
+  app->add_option("--max-gap", preparing.max_gap, "A longer gap starts a new track (24 intervals)");
+  app->add_option("--from", preparing.from, "The first date or time to keep, such as 2005-03-20");
+  app->add_option("--to", preparing.to, "The last");
+  app->add_option("--max-speed", preparing.max_speed,
+                  "Drop fixes that need more metres per second than this");
+  app->add_flag("--interpolate", preparing.interpolate,
+                "Interpolate positions at the regular times");
+  app->option_defaults()->group("Options");
+}
+
+void add_gaps(CLI::App* app, cli::Modelling& modelling) {
+  app->add_option("--zeros", modelling.zeros,
+                  "Zeros in a positive stream get a mass, unless 'missing'")
+      ->check(CLI::IsMember({"mass", "missing"}));
+  app->add_flag("--fill", modelling.fill, "Fill missing covariates from the row before");
+}
+
+void add_modelling(CLI::App* app, Options& options) {
+  cli::Modelling& modelling = options.modelling;
+  add_reading(app, options.reading);
+  add_preparing(app, options.preparing);
+  app->option_defaults()->group("Model");
+  add_repeated(app, "--stream", modelling.streams,
+               "COLUMN:FAMILY; repeats (step:gamma and angle:von_mises)");
+  app->add_option("--states", modelling.states, "How many states");
+  add_repeated(app, "--transition", modelling.transitions, "A sum of terms (homogeneous)");
+  app->add_option("--groups", modelling.groups,
+                  "Hidden groups of individuals, each with its own transitions (1)");
+  app->add_option("--initial", modelling.initial,
+                  "estimated, stationary, or probabilities such as 0.5,0.5");
+  add_repeated(app, "--fix", modelling.fixed,
+               "COLUMN:PARAMETER=VALUE[,VALUE...], such as angle:mean=pi,0; repeats");
+  add_gaps(app, modelling);
+  app->option_defaults()->group("Search");
+  app->add_option("--starts", modelling.starts,
+                  "How many fits to run; the search decides unless given")
+      ->check(CLI::Range(1, 1'000'000));
+  app->add_option("--effort", modelling.effort, "Scales how long the search goes on (1)")
+      ->check(CLI::PositiveNumber);
+  app->add_option("--seed", options.seed, "(1)");
+  app->add_option("--threads", options.threads, "One per core unless given; the result is the same")
+      ->check(CLI::Range(0, 1024));
+  app->option_defaults()->group("Options");
+}
+
+constexpr const char* vocabulary =
+    R"(Families: gamma, lognormal, weibull, exponential, von_mises, wrapped_cauchy, normal, beta, poisson,
+  bernoulli.
+Terms: a column of numbers or labels, factor(C), a:b, sinusoidal(C[, period=24, harmonics=1]),
+  quadratic(C), hourly(C), block(C, 21-6, 7-16, 17-20). A clock time or timestamp serves as hour of
+  day; fixes also have `hour` and `solar_hour`. mixture(TERMS) has no memory.
+
+)";
+
+CLI::App* add_command(CLI::App& app, Options& options, const std::string& name,
+                      const std::string& summary, const std::string& output,
+                      const std::string& examples) {
+  CLI::App* command = app.add_subcommand(name, summary)->footer(examples);
+  command->add_option("-o,--output", options.output, output);
+  return command;
+}
+
+void add_preparation_commands(CLI::App& app, Options& options) {
+  auto* prepare =
+      add_command(app, options, "prepare", "Turn a tag's fixes into regular steps and turns",
+                  "The table to write", R"(Examples:
+  pugmark prepare movebank_export.csv -o steps.csv
+  pugmark prepare collar.csv --time Date,Time --lon Long --lat Lat --interval 4h --from 2005-03-20)");
+  add_reading(prepare, options.reading);
+  add_preparing(prepare, options.preparing);
+  prepare->add_flag("--solar", options.solar, "Add solar_hour, for times in UTC");
+
+  auto* dives = add_command(app, options, "dives", "Turn a time-depth record into a table of dives",
+                            "The table to write", R"(Example:
+  pugmark dives record.csv --threshold 20 --events buzz -o dives.csv)");
+  add_reading(dives, options.reading);
+  dives->add_option("--depth", options.depth, "The depth's column");
+  dives->add_option("--threshold", options.threshold, "A dive goes deeper than this")
+      ->capture_default_str();
+  dives->add_option("--surface,--offset", options.surface,
+                    "What the sensor reads at the surface; estimated unless given");
+  dives->add_option("--min-duration", options.min_duration, "Drop shorter dives, such as 10s");
+  dives->add_option("--max-gap", options.preparing.max_gap,
+                    "A longer time without a depth starts a new track (1h)");
+  add_repeated(dives, "--events", options.events, "A column to sum over each dive; repeats");
+}
+
+void add_fitting_commands(CLI::App& app, Options& options) {
+  auto* fit = add_command(app, options, "fit", "Fit a model, with no starting values needed",
+                          "The model file to write", std::string{vocabulary} + R"(Examples:
+  pugmark fit movebank_export.csv
+  pugmark fit steps.csv --states 3 --transition 'sinusoidal(hour) + temperature' -o model.json
+  pugmark fit dives.csv --stream duration:gamma --stream buzz:poisson --groups 2)");
+  add_modelling(fit, options);
+  fit->add_flag("--json", options.json, "Print the model file in place of the summary");
+
+  auto* select = add_command(
+      app, options, "select", "Fit several models and rank them", "The table to write, as CSV",
+      std::string{vocabulary} +
+          R"(--states and --groups take ranges (2:4 states unless given), --transition repeats, and a stream may
+list several families.
+
+Example:
+  pugmark select steps.csv --states 2:5 --stream step:gamma,lognormal \
+      --transition homogeneous --transition 'sinusoidal(hour)' --best model.json)");
+  add_modelling(select, options);
+  select->add_option("--best", options.best, "The file to write the best model to");
+  select->add_option("--criterion", options.criterion, "What makes a model best")
+      ->transform(CLI::IsMember({"aic", "bic", "icl"}, CLI::ignore_case))
+      ->capture_default_str();
+  select
+      ->add_option("--cross-validate", options.cross_validate,
+                   "Add the cross-validated log-likelihood")
+      ->check(CLI::IsMember({"track", "time"}));
+  select->add_option("--folds", options.folds, "For cross-validation")->capture_default_str();
+  select->add_flag("--json", options.json, "Print a list of the model files in place of the table");
+}
+
+void add_applying_commands(CLI::App& app, Options& options) {
+  auto* decode = add_command(
+      app, options, "decode", "Add the state and each state's probability to a table's rows",
+      "The table to write",
+      R"(The file is prepared as the model's was; its rows come back in their own order.
+
+Example:
+  pugmark decode model.json new_collar.csv -o states.csv)");
+  decode->add_option("model", options.model, "A model file")->required();
+  add_reading(decode, options.reading);
+  add_preparing(decode, options.preparing);
+  add_gaps(decode, options.modelling);
+  decode->add_flag("--local", options.local,
+                   "Each row's most probable state, not the most probable path");
+
+  auto* simulate =
+      add_command(app, options, "simulate", "Simulate tracks from a model", "The table to write",
+                  R"(With a file, the tracks take its rows and covariates.
+
+Examples:
+  pugmark simulate model.json --tracks 5 --rows 2000 --positions -o simulated.csv
+  pugmark simulate model.json steps.csv --seed 7)");
+  simulate->add_option("model", options.model, "A model file")->required();
+  add_reading(simulate, options.reading, false);
+  add_preparing(simulate, options.preparing);
+  simulate->add_flag("--fill", options.modelling.fill,
+                     "Fill missing covariates from the row before");
+  simulate->add_option("--rows", options.rows, "Per track")
+      ->check(CLI::Range(1, 50'000'000))
+      ->capture_default_str()
+      ->excludes("file");
+  simulate->add_option("--tracks", options.tracks, "One individual each")
+      ->check(CLI::Range(1, 50'000'000))
+      ->capture_default_str()
+      ->excludes("file");
+  simulate->add_option("--seed", options.seed, "(1)");
+  simulate->add_flag("--positions", options.positions, "Add x and y");
+  simulate->add_option("--gps-error", options.gps_error,
+                       "The standard deviation of each coordinate; steps and turns then show it");
+  simulate
+      ->add_option("--collar", options.collar,
+                   "LON,LAT: write timed fixes around this place, in place of steps")
+      ->delimiter(',')
+      ->expected(2)
+      ->excludes("file");
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return cli::guarded([&] {
+    Options options;
+    CLI::App app{"Hidden Markov models for animal movement and behaviour.", "pugmark"};
+    app.set_version_flag("--version", "pugmark " PUGMARK_VERSION);
+    app.footer("Start with: pugmark fit collar.csv\nEach subcommand has its own --help.");
+    app.require_subcommand(0, 1);
+    add_preparation_commands(app, options);
+    add_fitting_commands(app, options);
+    add_applying_commands(app, options);
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app.exit(error) == 0 ? 0 : cli::bad_input;
+    }
+    if (app.get_subcommands().empty()) {
+      std::cerr << app.help();
+      return cli::bad_input;
+    }
+    const std::map<std::string, int (*)(const Options&)> commands{
+        {"prepare", cli::prepare}, {"dives", cli::dives},   {"fit", cli::fit},
+        {"select", cli::select},   {"decode", cli::decode}, {"simulate", cli::simulate}};
+    cli::check_outputs({options.output, options.best}, {options.reading.path, options.model});
+    return commands.at(app.get_subcommands().front()->get_name())(options);
+  });
+}

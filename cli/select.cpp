@@ -1,0 +1,89 @@
+#include "models.hpp"
+#include "terminal.hpp"
+
+#include <pugmark/fit/selection.hpp>
+#include <pugmark/io/csv.hpp>
+#include <pugmark/io/summaries.hpp>
+
+#include <sstream>
+
+namespace cli {
+
+namespace {
+
+void write_table(const Selection& selection, const std::string& path) {
+  io::CsvWriter writer;
+  const auto text = [&](const char* name, auto property) {
+    writer.add(name, [&selection, property](std::string& line, Index row) {
+      io::append_cell(line, concatenate(property(selection.rows[row])));
+    });
+  };
+  text("transition", [](const Ranked& row) { return row.model.transition().formula(); });
+  text("families", [](const Ranked& row) { return emission_name(row.model); });
+  text("groups", [](const Ranked& row) { return row.model.groups(); });
+  text("states", [](const Ranked& row) { return row.model.states(); });
+  text("log_likelihood",
+       [](const Ranked& row) { return row.usable() ? row.log_likelihood : missing; });
+  text("free_parameters", [](const Ranked& row) { return row.free_parameters; });
+  for (std::size_t k = 0; const std::string name : {"aic", "bic", "icl"}) {
+    text(name.c_str(), [k](const Ranked& row) { return row.standings[k].value; });
+    text(concatenate("delta_", name).c_str(),
+         [k](const Ranked& row) { return row.standings[k].difference; });
+    text(concatenate("weight_", name).c_str(),
+         [k](const Ranked& row) { return row.standings[k].weight; });
+    ++k;
+  }
+  text("cross_validated", [](const Ranked& row) { return row.cross_validated; });
+  text("status", [](const Ranked& row) { return to_text(row.status); });
+  writer.write(path, std::ssize(selection.rows));
+}
+
+}  // namespace
+
+int select(const Options& options) {
+  const Study study{options, "2:4"};
+  std::string label;
+  int started = 0;
+  SelectOptions settings{.fit = search_options(options, label), .on_candidate = [&](const Model&) {
+                           label = concatenate("of model ", ++started, " of ", study.models.size());
+                         }};
+  if (!options.cross_validate.empty())
+    settings.folds =
+        Folds{options.cross_validate == "track" ? Folds::By::track : Folds::By::time_block,
+              options.folds};
+  const Selection selection = pugmark::select(study.models, study.data.tracks(), settings);
+  finish_progress();
+  const Criterion criterion = options.criterion == "bic"
+                                  ? Criterion::bic
+                                  : (options.criterion == "aic" ? Criterion::aic : Criterion::icl);
+  const Ranked* best = selection.best(criterion);
+
+  if (options.output != "-") write_table(selection, options.output);
+  if (best != nullptr && !options.best.empty())
+    io::write_file(options.best, io::json_text(model_json(*best, study.data, options)));
+  std::ostringstream out;
+  if (options.json) {
+    io::Json files = io::Json::array();
+    for (const Ranked& row : selection.rows) {
+      if (row.usable()) files.push_back(model_json(row, study.data, options));
+    }
+    out << io::json_text(files);
+  } else {
+    out << io::selection_table(selection);
+  }
+  if (best != nullptr && !options.json) {
+    out << "\nBest by "
+        << (criterion == Criterion::bic ? "BIC" : (criterion == Criterion::aic ? "AIC" : "ICL"))
+        << ": " << counted(best->model.states(), "state") << "; " << emission_name(best->model)
+        << "; " << best->model.transition().formula() << ". Its knee point is at "
+        << counted(selection.knee(best->model, criterion)->model.states(), "state") << ".\n"
+        << io::describe(best->evidence, best->log_likelihood) << '\n';
+  }
+  io::write_file("-", out.str());
+  if (best != nullptr && best->converged()) return 0;
+  note(concatenate("pugmark: the best fit did not converge: ",
+                   (best != nullptr ? *best : selection.rows.front()).message));
+  return failure;
+}
+
+}  // namespace cli

@@ -1,0 +1,7 @@
+#include <pugmark/emission/by_name.hpp>
+
+namespace pugmark {
+
+template std::shared_ptr<const Stream> stream_by_name(const std::string&, const std::string&, bool);
+
+}  // namespace pugmark

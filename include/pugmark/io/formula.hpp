@@ -1,0 +1,181 @@
+#pragma once
+
+#include <pugmark/io/cells.hpp>
+#include <pugmark/transition/block.hpp>
+#include <pugmark/transition/factor.hpp>
+#include <pugmark/transition/interaction.hpp>
+#include <pugmark/transition/logistic.hpp>
+#include <pugmark/transition/quadratic.hpp>
+#include <pugmark/transition/sinusoidal.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Transitions from text, as Transition::formula() writes them: sinusoidal(hour) + habitat:depth.
+
+namespace pugmark::io {
+
+/// What a formula needs to know about the columns.
+struct Vocabulary {
+  /// Whether some text is a column's whole name, whatever signs it holds.
+  std::function<bool(std::string_view)> is_column = [](std::string_view) { return false; };
+  /// A column's levels if it holds labels, or if it is `forced` to be a factor; else none.
+  std::function<Names(const std::string& column, bool forced)> levels =
+      [](const std::string&, bool) { return Names{}; };
+};
+
+namespace detail {
+
+using Pieces = std::vector<std::string_view>;
+
+/// Splits at a sign, except within brackets or backticks.
+inline Pieces split_outside(std::string_view text, char sign) {
+  Pieces pieces;
+  int depth = 0;
+  bool quoted = false;
+  std::size_t start = 0;
+  for (std::size_t k = 0; k <= text.size(); ++k) {
+    const char c = k < text.size() ? text[k] : sign;
+    quoted = quoted != (c == '`');
+    depth += quoted
+                 ? 0
+                 : static_cast<int>(c == '(' || c == '[') - static_cast<int>(c == ')' || c == ']');
+    if (c != sign || quoted || depth != 0) continue;
+    pieces.push_back(trimmed(text.substr(start, k - start)));
+    start = k + 1;
+  }
+  if (start <= text.size() || std::ranges::any_of(pieces, &std::string_view::empty)) {
+    throw InputError("cannot read the transition '", text,
+                     "': a bracket or backtick is not closed, or a term is empty");
+  }
+  return pieces;
+}
+
+inline std::string unquoted(std::string_view name) {
+  return std::string{name.size() > 1 && name.front() == '`' && name.back() == '`'
+                         ? name.substr(1, name.size() - 2)
+                         : name};
+}
+
+/// The text between the brackets of `function(...)`, if that is what this is.
+inline std::optional<std::string_view> call_of(std::string_view function, std::string_view text) {
+  const std::size_t open = text.find('(');
+  if (open == std::string_view::npos || !text.ends_with(')') ||
+      !same_letters(trimmed(text.substr(0, open)), function))
+    return std::nullopt;
+  return trimmed(text.substr(open + 1, text.size() - open - 2));
+}
+
+inline double number_in(std::string_view call, std::string_view text, bool whole) {
+  const auto value = plain_number(trimmed(text));
+  if (!value || (whole && (*value != std::floor(*value) || std::abs(*value) > 1e6))) {
+    throw InputError(call, ": '", text, "' is not a ", whole ? "whole number" : "number");
+  }
+  return *value;
+}
+
+/// The arguments after the column, given in order or as name=value.
+inline Numbers settings(std::string_view call, const Pieces& arguments, const Names& names,
+                        Numbers values) {
+  for (std::size_t k = 1; k < arguments.size(); ++k) {
+    const Pieces sides = split_outside(arguments[k], '=');
+    const auto place =
+        sides.size() == 1
+            ? k - 1
+            : static_cast<std::size_t>(std::ranges::find(names, sides[0]) - names.begin());
+    if (place >= names.size() || sides.size() > 2) {
+      throw InputError(call, ": cannot use '", arguments[k], "'; after the column it takes ",
+                       names.empty() ? "nothing" : quoted_list(names));
+    }
+    values[place] = number_in(call, sides.back(), names[place] == "harmonics");
+  }
+  return values;
+}
+
+inline Block block_of(std::string_view call, const Pieces& arguments) {
+  Block block{unquoted(arguments[0]), {}};
+  for (const std::string_view set : std::span{arguments}.subspan(1)) {
+    for (bool first = true; const std::string_view range : split_outside(set, '|')) {
+      const Pieces ends = split_outside(range, '-');
+      if (ends.size() > 2)
+        throw InputError(call, ": '", range, "' is not an hour or a range such as 21-6");
+      const Hours hours{static_cast<int>(number_in(call, ends.front(), true)),
+                        static_cast<int>(number_in(call, ends.back(), true))};
+      if (std::exchange(first, false)) {
+        block.blocks.push_back(hours);
+      } else {
+        block.blocks.back() = block.blocks.back() | hours;
+      }
+    }
+  }
+  return block;
+}
+
+/// One side of a term.
+inline Transition simple_term(std::string_view text, const Vocabulary& vocabulary) {
+  for (const std::string_view function : {"sinusoidal", "quadratic", "hourly", "block", "factor"}) {
+    const auto inside = call_of(function, text);
+    if (!inside || vocabulary.is_column(text)) continue;
+    const Pieces arguments =
+        vocabulary.is_column(*inside) ? Pieces{*inside} : split_outside(*inside, ',');
+    const std::string column = unquoted(arguments[0]);
+    if (function == "block") return Transition{block_of(text, arguments)};
+    if (function == "quadratic")
+      return Transition{Quadratic{column, settings(text, arguments, {"period"}, {24})[0]}};
+    if (function == "sinusoidal") {
+      const Numbers values = settings(text, arguments, {"period", "harmonics"}, {24, 1});
+      return Transition{Sinusoidal{column, values[0], static_cast<int>(values[1])}};
+    }
+    settings(text, arguments, {}, {});
+    return function == "hourly" ? Transition{Hourly{column}}
+                                : Transition{Factor{column, vocabulary.levels(column, true)}};
+  }
+  const std::string column = unquoted(text);
+  Names levels = vocabulary.levels(column, false);
+  return levels.empty() ? Transition{Logistic{column}}
+                        : Transition{Factor{column, std::move(levels)}};
+}
+
+inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabulary) {
+  const auto split = [&](std::string_view whole, char sign) {
+    return vocabulary.is_column(whole) ? Pieces{whole} : split_outside(whole, sign);
+  };
+  std::vector<std::vector<Transition>> terms;
+  Names alone;
+  for (const std::string_view term : split(text, '+')) {
+    if (term == "1" || same_letters(term, "homogeneous")) continue;
+    auto& sides = terms.emplace_back();
+    for (const std::string_view side : split(term, ':'))
+      sides.push_back(simple_term(side, vocabulary));
+    if (sides.size() == 1) alone.push_back(sides[0].formula());
+    if (sides.size() > 2) throw InputError("cannot use '", term, "': an interaction has two sides");
+  }
+  const auto stands_alone = [&](const Transition& side) {
+    return std::ranges::count(alone, side.formula()) > 0;
+  };
+  Transition sum;
+  for (const auto& sides : terms) {
+    if (sides.size() == 1) {
+      sum.add(sides[0]);
+    } else {
+      sum.add(Interaction{sides[0], sides[1], {stands_alone(sides[0]), stands_alone(sides[1])}});
+    }
+  }
+  return sum;
+}
+
+}  // namespace detail
+
+inline Transition parse_transition(std::string_view text, const Vocabulary& vocabulary = {}) {
+  text = trimmed(text);
+  if (text.starts_with('~')) text = trimmed(text.substr(1));  // as R users write formulas
+  if (same_letters(text, "mixture")) return Transition{Memoryless{Transition{}}};
+  if (const auto inside = detail::call_of("mixture", text))
+    return Transition{Memoryless{detail::sum_of_terms(*inside, vocabulary)}};
+  return detail::sum_of_terms(text, vocabulary);
+}
+
+}  // namespace pugmark::io

@@ -1,0 +1,170 @@
+// From fixes to tracks, and from depths to dives.
+
+#include "support/catch.hpp"
+
+#include <pugmark/data/dives.hpp>
+#include <pugmark/data/fill.hpp>
+#include <pugmark/data/prepare.hpp>
+#include <pugmark/numeric/random.hpp>
+
+using namespace pugmark;
+
+namespace {
+
+constexpr double midnight = 19000 * seconds_per_day;
+
+/// Walks east at 100 units an hour.
+Table walk(const Numbers& hours) {
+  Numbers time;
+  Numbers x;
+  for (const double hour : hours) {
+    time.push_back(midnight + 3600 * hour);
+    x.push_back(100 * hour);
+  }
+  return {{"time", time}, {"x", x}, {"y", Numbers(hours.size(), 5)}};
+}
+
+Numbers column(const Prepared& prepared, const std::string& name, double for_missing = -1) {
+  Numbers values = prepared.tracks.table().numbers(name);
+  for (double& value : values) value = is_missing(value) ? for_missing : std::round(value * 1e6) / 1e6;
+  return values;
+}
+
+void check_balance(const Prepared& prepared) {
+  const Account& a = prepared.account;
+  CHECK(a.rows_read == a.kept + a.hidden + a.without_id + a.without_time + a.out_of_range + a.duplicates + a.conflicting + a.failed + a.too_fast + a.off_schedule);
+  CHECK(prepared.tracks.rows() == a.kept + a.inserted);
+}
+
+}  // namespace
+
+TEST_CASE("short gaps become rows, long ones tracks, and no step spans either", "[preparation]") {
+  const Prepared prepared = prepare(walk({0, 1, 2, 4, 5, 8766, 8767, 8768}));
+  CHECK(prepared.interval == 3600);
+  CHECK(column(prepared, "step") == Numbers{100, 100, -1, -1, 100, -1, 100, 100, -1});
+  CHECK(column(prepared, "angle") == Numbers{-1, 0, -1, -1, -1, -1, -1, 0, -1});
+  CHECK(column(prepared, "track") == Numbers{1, 1, 1, 1, 1, 1, 2, 2, 2});
+  CHECK(column(prepared, "hour") == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8});
+  CHECK(prepared.tracks.individuals().size() == 1);
+  CHECK(std::pair{prepared.account.inserted, prepared.account.long_gaps} == std::pair<Index, Index>{1, 1});
+  CHECK(prepare(walk({0, 1, 2, 14, 15, 16}), {.max_gap = 6 * 3600}).tracks.tracks().size() == 2);
+}
+
+TEST_CASE("interleaved animals in any order are sorted, and every row is accounted for", "[preparation]") {
+  Table table = walk({2, 1, 0, 0, 1, 2, 1, 1, 3, 3, missing, 0.5, 4});
+  table.set({"id", std::vector<std::string>{"z", "a", "z", "a", "z", "a", "z", "a", "a", "", "a", "z", "z"}});
+  table.set({"y", {5, 5, 5, 5, 5, 5, 5, 9, 5, 5, 5, 5, missing}});
+  table.set({"visible", {1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1}});
+  const Prepared prepared = prepare(table, {.interval = 3600});
+  CHECK(prepared.source == RowList{2, 4, 0, 3, 1, 5});
+  CHECK(column(prepared, "step") == Numbers{100, 100, -1, 100, 100, -1});
+  const Account& a = prepared.account;
+  for (const Index count : {a.hidden, a.without_id, a.without_time, a.duplicates, a.conflicting, a.failed, a.off_schedule}) CHECK(count == 1);
+  check_balance(prepared);
+}
+
+TEST_CASE("jittered, drifting and thinned fixes land on regular times", "[preparation]") {
+  Random random{1};
+  for (const double drift : {0.0, 0.002}) {
+    Numbers hours;
+    for (int k = 0; k < 1000; ++k) {
+      if (k % 50 != 7) hours.push_back(k * (1 + drift) + random.uniform(-0.03, 0.03));
+    }
+    const Prepared prepared = prepare(walk(hours));
+    CHECK(prepared.interval == 3600);
+    CHECK(prepared.tracks.tracks().size() == 1);
+    CHECK(prepared.account.kept >= 978);
+    CHECK(prepared.account.largest_move < (drift > 0 ? 2000 : 110));
+    const Numbers steps = column(prepared, "step", 100);
+    CHECK(std::ranges::max(steps) < 107);
+    CHECK(std::ranges::min(steps) > 93);
+    check_balance(prepared);
+  }
+  CHECK(column(prepare(walk({0, 1, 2, 3, 4, 5, 6}), {.interval = 7200}), "hour") == Numbers{0, 2, 4, 6});
+}
+
+TEST_CASE("irregular times are refused, with an interval that works", "[preparation]") {
+  Random random{2};
+  Numbers hours{0};
+  while (hours.size() < 3000) hours.push_back(hours.back() + random.exponential());
+  double advised = missing;
+  try {
+    prepare(walk(hours));
+  } catch (const IrregularTimes& error) {
+    advised = error.interval;
+  }
+  REQUIRE(advised > 3600);
+  check_balance(prepare(walk(hours), {.interval = advised}));
+  CHECK_THROWS_AS(prepare(walk(hours), {.interval = 1800}), IrregularTimes);
+  const Prepared interpolated = prepare(walk(hours), {.interval = 3600, .interpolate = true});
+  CHECK(column(interpolated, "step", 100) == Numbers(interpolated.tracks.rows(), 100));
+  check_balance(interpolated);
+  CHECK_THROWS_WITH(prepare(walk({0, 87660}), {.interval = 1, .max_gap = 1e9}), mentions("more than 50000000 rows"));
+}
+
+TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a failed fix", "[preparation]") {
+  const double degree = 6378137 * pi / 180;  // of the equator
+  for (const Numbers& lon : {Numbers{179, 180, 181, 0, 183, 183}, Numbers{179, -180, -179, 0, -177, -177}}) {
+    const Prepared prepared = prepare({{"x", lon}, {"y", {0, 0, 0, 0, 0, 1}}}, {.geographic = true});
+    const Numbers steps = column(prepared, "step");
+    CHECK_THAT(steps[1], near(degree, 1e-3));
+    CHECK(steps[2] + steps[3] == -2);
+    CHECK_THAT(steps[4], near(110574.389, 1e-2));  // the first degree of the meridian
+    CHECK(prepared.account.kept_failed == 1);
+  }
+  const auto middle = geodesic_between(10, 60, 50, 65, 0.5);
+  const Prepared far = prepare({{"x", {10, middle[0], 50, 50}}, {"y", {60, middle[1], 65, 66}}}, {.geographic = true});
+  CHECK_THAT(column(far, "angle")[1], near(0, 1e-6));
+  CHECK(column(far, "angle")[2] > 1);  // from about east to north is a left turn
+  CHECK_THROWS_WITH(prepare({{"x", {30, 31}}, {"y", {10, 120}}}, {.geographic = true}), mentions("row 2") && mentions("swap"));
+}
+
+TEST_CASE("a wild fix is pointed out, and dates and a speed limit remove it", "[preparation]") {
+  Numbers hours(40);
+  std::iota(hours.begin(), hours.end(), 0);
+  for (const int wild : {0, 20}) {
+    Table table = walk(hours);
+    Numbers y(40, 5);
+    y[wild] = 1e6;
+    table.set({"y", y});
+    CHECK_THAT(prepare(table).account.warnings.at(0), mentions("implausible"));
+    const Prepared filtered = prepare(table, {.max_speed = 1});
+    CHECK(filtered.account.too_fast == 1);
+    CHECK(filtered.account.warnings.empty());
+    CHECK(prepare(table, {.from = midnight + 21 * 3600, .until = midnight + 39 * 3600}).account.out_of_range == 22);
+  }
+}
+
+TEST_CASE("filling stays within a track", "[preparation]") {
+  Tracks tracks{{{"id", {1, 2, 1, 2, 3}}, {"heat", {7, missing, missing, 9, missing}}, {"hour", {23, missing, missing, 0, 1}}}, {.id = "id"}};
+  CHECK(fill_covariate(tracks, "heat", [](Index) { return true; }) == 2);
+  const Numbers& heat = tracks.table().numbers("heat");
+  CHECK(Numbers(heat.begin(), heat.begin() + 4) == Numbers{7, 9, 7, 9});
+  CHECK(is_missing(heat[4]));
+  fill_covariate(tracks, "hour", [](Index) { return true; }, 1);
+  CHECK(tracks.table().numbers("hour") == Numbers{23, 23, 0, 0, 1});
+}
+
+TEST_CASE("the sun is highest when almanacs say", "[preparation]") {
+  const double day = 19664 * seconds_per_day;  // 2023-11-03, when it runs 16 minutes ahead
+  CHECK(timestamp_text(day + 3723.5) == "2023-11-03 01:02:03.500");
+  CHECK_THAT(solar_hour(day + (17 * 60 + 44) * 60, -90), near(12, 0.02));
+}
+
+TEST_CASE("dives have their duration, depth and events, and broken ones are dropped", "[preparation]") {
+  const Numbers depths{30, 2, 2, 10, 42, 12, 2, 2, 2, 9, 2, 20, missing, missing, missing, missing, 20, 2, 2, 15, missing, 15, 2, 2};
+  Numbers time;
+  for (std::size_t k = 0; k < depths.size(); ++k) time.push_back(midnight + 10.0 * static_cast<double>(k));
+  for (const double sign : {1, -1}) {
+    const Vector readings = sign * to_vector(depths);
+    const Table record{{"time", time}, {"depth", Numbers(readings.begin(), readings.end())}, {"buzz", Numbers(depths.size(), 1)}};
+    const Table dives = find_dives(record, {.events = {"buzz"}}).table;
+    CHECK(dives.numbers("duration") == Numbers{30, 10, 30});
+    CHECK(dives.numbers("max_depth") == Numbers{40, 7, 13});
+    CHECK(dives.numbers("buzz") == Numbers{3, 1, 2});
+    CHECK(dives.numbers("track") == Numbers{1, 1, 2});
+    CHECK(dives.numbers("surface")[0] == 30);
+    CHECK(find_dives(record, {.min_duration = 20}).table.rows() == 2);
+    CHECK_THROWS_WITH(find_dives(record, {.threshold = 100}), mentions("lower the threshold"));
+  }
+}
