@@ -1,10 +1,15 @@
 find_package(Catch2 REQUIRED)
 
-set(suites numeric emission transition inference input fit search selection groups uncertainty
-           diagnostics coverage preparation io model_file docs reference)
+set(all_suites numeric emission transition inference input fit search selection groups uncertainty
+               diagnostics coverage preparation io model_file docs reference)
+set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
+set(suites ${PUGMARK_SUITES})
+if(NOT suites)
+  set(suites ${all_suites})
+endif()
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 pugmark_program(pugmark_tests support/main.cpp support/allocations.cpp support/families.cpp
-                support/reference.cpp ${sources})
+                ${sources})
 target_include_directories(pugmark_tests PRIVATE .)
 target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2)
 # Lets the sanitizer build, which has assertions, catch an allocation by Eigen inside a pass.
@@ -19,7 +24,11 @@ function(add_suites)
                          FAIL_REGULAR_EXPRESSION "No tests ran")
   endforeach()
 endfunction()
-add_suites(${suites} whales)
+add_suites(${suites})
+if(reference IN_LIST suites)
+  target_sources(pugmark_tests PRIVATE support/reference.cpp)
+  add_suites(whales)
+endif()
 
 add_test(NAME docs_show_tested_code
          COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/check_docs.cmake
@@ -57,5 +66,5 @@ if(PUGMARK_EXAMPLES)
   expect_output(example_panther_figure_6 "sinusoidal.hour. +3 +(2\\.9|3\\.0)" panther --figure 6 --max-states 3)
   expect_output(example_tuna "lambda2 +2 +(1\\.9|2\\.0).*simulated.*Figure 5.*shared" tuna --replicates 6)
   expect_output(example_whale "simulated.*BIC chooses 4 states and 1 group.*Figure 6" whale)
-  expect_output(example_panther "simulated.*\nsinusoidal.hour. +lognormal +3 +0\\.0 " panther)
+  expect_output(example_panther "simulated.*\nsinusoidal.hour. +lognormal +3 +0\\.0 " panther --max-states 3)
 endif()

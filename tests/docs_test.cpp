@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 
+#include <pugmark/io/model_file.hpp>
 #include <pugmark/io/summaries.hpp>
 #include <pugmark/pugmark.hpp>
 
@@ -46,4 +47,20 @@ TEST_CASE("the guides to the library and to analysis", "[docs]") {
   const std::vector<CurvePoint> by_hour = periodic_curve(uncertainty);
   CHECK_THAT(ratio.value, near(500.0 / 30, 4 * ratio.standard_error));
   CHECK(by_hour.size() == 48);
+}
+
+TEST_CASE("the README and the page on model files", "[docs]") {
+  const Model truth = io::load_model("examples/demo_model.json").model;
+  const Tracks tracks = simulate(truth, hourly_tracks({500}), 1).tracks;
+  const auto path =
+      std::filesystem::temp_directory_path() / concatenate("pugmark-", getpid(), ".json");
+
+  const Hmm model{states<2>, Joint{Gamma{"step"}, VonMises{"angle"}}, Sinusoidal{"hour"}};
+  const auto fitted = fit(model, tracks);
+  const std::vector<int> decoded = viterbi(fitted.model, tracks);
+
+  io::save_model(path, fitted);
+  const Model loaded = io::load_model(path).model;
+  std::filesystem::remove(path);
+  CHECK(viterbi(loaded, tracks) == decoded);
 }

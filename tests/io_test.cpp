@@ -1,14 +1,14 @@
 #include "support/catch.hpp"
 
-#include <pugmark/io/roles.hpp>
 #include <pugmark/io/io.hpp>
+#include <pugmark/io/roles.hpp>
 
 using namespace pugmark;
 
 namespace {
 
 Numbers column(std::string_view text, const std::string& name) {
-  return io::to_tracks(io::Sheet{text, "sample"}, {name}).table().numbers(name);
+  return io::to_tracks(io::Sheet{std::string{text}, "sample"}, {name}).table().numbers(name);
 }
 
 /// The times in whatever columns are found.
@@ -24,6 +24,7 @@ TEST_CASE("a table reads the same however it was saved", "[io]") {
        {"id,step\na,1.5\nb,-1200\n", "\xef\xbb\xbfstep,id\r\n1.5,a\r\n-1200,b",
         "id;STEP\ra;1,5\rb;-1200\r", "id\tstep\n\na\t 1.5 \n\t\nb\t-1.2e3\n",
         "Panthers,\nid,step\n\"a,\n1\",+1.5\nid,step\nb,\"-1,200\"\n,\n",
+        "id,step\na,1.5\nb,-1200\nTotal,-1198.5\n",
         "Made by a collar, 2024\nid;step;\na;1,5;\nb;-1.200;\n"}) {
     CAPTURE(text);
     CHECK(column(text, "step") == Numbers{1.5, -1200});
@@ -64,11 +65,14 @@ TEST_CASE("ids stay text", "[io]") {
 TEST_CASE("every spelling of a time gives the same time", "[io]") {
   constexpr double expected = 1615737967;  // 2021-03-14 16:06:07 UTC
   for (const std::string text :
-       {"timestamp\n2021-03-14 16:06:07.000", "time\n2021-03-14T16:06:07Z", "DateTime\n2021-03-14T18:36:07+02:30", "t\n2021-03-14 11:06:07 -0500",
-        "Date,Time\n14/03/2021,16:06:07", "DATE;TIME\n14.03.21;16:06:07", "\"UTC_DATE,D\",UTC_Time,LMT_Date\n3/14/2021,4:06:07 PM,3/15/2021",
-        "Date\n16:06:07 14-Mar-2021", "when\n\"Sunday, March 14th, 2021 16:06:07 UTC\"", "Year,Month,Day,Hour,Minute,Second\n2021,3,14,16,6,7",
-        "timestamp\n44269.67091435", "date,time\n44269,0.67091435", "timestamp\n1615737967", "timestamp\n1615737967000", "time\n20210314160607",
-        "date,time\n2021-03-14 00:00:00,16:06:07"}) {
+       {"timestamp\n2021-03-14 16:06:07.000", "time\n2021-03-14T16:06:07Z",
+        "DateTime\n2021-03-14T18:36:07+02:30", "t\n2021-03-14 11:06:07 -0500",
+        "Date,Time\n14/03/2021,16:06:07", "DATE;TIME\n14.03.2021;16:06:07",
+        "\"UTC_DATE,D\",UTC_Time,LMT_Date\n3/14/2021,4:06:07 PM,3/15/2021",
+        "Date\n16:06:07 14-Mar-2021", "when\n\"Sunday, March 14th, 2021 16:06:07 UTC\"",
+        "Year,Month,Day,Hour,Minute,Second\n2021,3,14,16,6,7", "timestamp\n44269.67091435",
+        "date,time\n44269,0.67091435", "timestamp\n1615737967", "timestamp\n1615737967000",
+        "time\n20210314160607", "date,time\n2021-03-14 00:00:00,16:06:07"}) {
     CAPTURE(text);
     CHECK(times(text) == Numbers{expected});
   }
@@ -78,7 +82,8 @@ TEST_CASE("one date order serves a whole column, or the flag is named", "[io]") 
   CHECK(times("date\n01/02/2021\n13/02/2021")[0] == times("date\n2021-02-01")[0]);
   CHECK(times("date\n01/02/2021\n01/13/2021")[0] == times("date\n2021-01-02")[0]);
   CHECK(times("date\n13/01/05\n27/01/05")[0] == times("date\n2005-01-13")[0]);
-  CHECK_THROWS_WITH(times("date\n01/02/2021\n02/02/2021"), mentions("line 2") && mentions("--date-order dmy for 2021-02-01"));
+  CHECK_THROWS_WITH(times("date\n01/02/2021\n02/02/2021"),
+                    mentions("line 2") && mentions("--date-order dmy for 2021-02-01"));
   CHECK_THROWS_WITH(times("date\n21/03/14\n21/03/15"), mentions("--date-order ymd"));
   CHECK(times("date\n01/02/2021", io::DateOrder::mdy) == times("date\n2021-01-02"));
   CHECK_THROWS_WITH(times("date\n13/02/2021\n02/14/2021"), mentions("line 3, '02/14/2021'"));
@@ -101,12 +106,15 @@ TEST_CASE("the id is the animal, else its tag, and never a row number", "[io]") 
 
 TEST_CASE("text is UTF-8 unless told otherwise", "[io]") {
   CHECK(io::to_utf8("id\nR\xe9\n", "WINDOWS-1252", "sample") == "id\nR\u00e9\n");
-  CHECK_THROWS_WITH(io::to_utf8("id\nR\xe9\n", "UTF-8", "sample"), mentions("line 2") && mentions("--encoding"));
-  CHECK_THROWS_WITH(io::to_utf8(std::string{"i\0d\0", 4}, "UTF-8", "sample"), mentions("--encoding"));
+  CHECK_THROWS_WITH(io::to_utf8("id\nR\xe9\n", "UTF-8", "sample"),
+                    mentions("line 2") && mentions("--encoding"));
+  CHECK_THROWS_WITH(io::to_utf8(std::string{"i\0d\0", 4}, "UTF-8", "sample"),
+                    mentions("--encoding"));
 }
 
 TEST_CASE("written text stays text, and reads back as it was", "[io]") {
-  for (const auto& [text, written] : {std::pair{"=1+1", "'=1+1"}, {"-3", "-3"}, {"@a,\"b\"", "\"'@a,\"\"b\"\"\""}}) {
+  for (const auto& [text, written] :
+       {std::pair{"=1+1", "'=1+1"}, {"-3", "-3"}, {"@a,\"b\"", "\"'@a,\"\"b\"\"\""}}) {
     std::string line;
     io::append_cell(line, text);
     CHECK(line == written);

@@ -26,13 +26,15 @@ Table walk(const Numbers& hours) {
 
 Numbers column(const Prepared& prepared, const std::string& name, double for_missing = -1) {
   Numbers values = prepared.tracks.table().numbers(name);
-  for (double& value : values) value = is_missing(value) ? for_missing : std::round(value * 1e6) / 1e6;
+  for (double& value : values)
+    value = is_missing(value) ? for_missing : std::round(value * 1e6) / 1e6;
   return values;
 }
 
 void check_balance(const Prepared& prepared) {
   const Account& a = prepared.account;
-  CHECK(a.rows_read == a.kept + a.hidden + a.without_id + a.without_time + a.out_of_range + a.duplicates + a.conflicting + a.failed + a.too_fast + a.off_schedule);
+  CHECK(a.rows_read == a.kept + a.hidden + a.without_id + a.without_time + a.out_of_range +
+                           a.duplicates + a.conflicting + a.failed + a.too_fast + a.off_schedule);
   CHECK(prepared.tracks.rows() == a.kept + a.inserted);
 }
 
@@ -46,20 +48,25 @@ TEST_CASE("short gaps become rows, long ones tracks, and no step spans either", 
   CHECK(column(prepared, "track") == Numbers{1, 1, 1, 1, 1, 1, 2, 2, 2});
   CHECK(column(prepared, "hour") == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8});
   CHECK(prepared.tracks.individuals().size() == 1);
-  CHECK(std::pair{prepared.account.inserted, prepared.account.long_gaps} == std::pair<Index, Index>{1, 1});
+  CHECK(std::pair{prepared.account.inserted, prepared.account.long_gaps} ==
+        std::pair<Index, Index>{1, 1});
   CHECK(prepare(walk({0, 1, 2, 14, 15, 16}), {.max_gap = 6 * 3600}).tracks.tracks().size() == 2);
 }
 
-TEST_CASE("interleaved animals in any order are sorted, and every row is accounted for", "[preparation]") {
+TEST_CASE("interleaved animals in any order are sorted, and every row is accounted for",
+          "[preparation]") {
   Table table = walk({2, 1, 0, 0, 1, 2, 1, 1, 3, 3, missing, 0.5, 4});
-  table.set({"id", std::vector<std::string>{"z", "a", "z", "a", "z", "a", "z", "a", "a", "", "a", "z", "z"}});
+  table.set({"id", std::vector<std::string>{"z", "a", "z", "a", "z", "a", "z", "a", "a", "", "a",
+                                            "z", "z"}});
   table.set({"y", {5, 5, 5, 5, 5, 5, 5, 9, 5, 5, 5, 5, missing}});
   table.set({"visible", {1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1}});
   const Prepared prepared = prepare(table, {.interval = 3600});
   CHECK(prepared.source == RowList{2, 4, 0, 3, 1, 5});
   CHECK(column(prepared, "step") == Numbers{100, 100, -1, 100, 100, -1});
   const Account& a = prepared.account;
-  for (const Index count : {a.hidden, a.without_id, a.without_time, a.duplicates, a.conflicting, a.failed, a.off_schedule}) CHECK(count == 1);
+  for (const Index count : {a.hidden, a.without_id, a.without_time, a.duplicates, a.conflicting,
+                            a.failed, a.off_schedule})
+    CHECK(count == 1);
   check_balance(prepared);
 }
 
@@ -80,7 +87,8 @@ TEST_CASE("jittered, drifting and thinned fixes land on regular times", "[prepar
     CHECK(std::ranges::min(steps) > 93);
     check_balance(prepared);
   }
-  CHECK(column(prepare(walk({0, 1, 2, 3, 4, 5, 6}), {.interval = 7200}), "hour") == Numbers{0, 2, 4, 6});
+  CHECK(column(prepare(walk({0, 1, 2, 3, 4, 5, 6}), {.interval = 7200}), "hour") ==
+        Numbers{0, 2, 4, 6});
 }
 
 TEST_CASE("irregular times are refused, with an interval that works", "[preparation]") {
@@ -99,13 +107,17 @@ TEST_CASE("irregular times are refused, with an interval that works", "[preparat
   const Prepared interpolated = prepare(walk(hours), {.interval = 3600, .interpolate = true});
   CHECK(column(interpolated, "step", 100) == Numbers(interpolated.tracks.rows(), 100));
   check_balance(interpolated);
-  CHECK_THROWS_WITH(prepare(walk({0, 87660}), {.interval = 1, .max_gap = 1e9}), mentions("more than 50000000 rows"));
+  CHECK_THROWS_WITH(prepare(walk({0, 87660}), {.interval = 1, .max_gap = 1e9}),
+                    mentions("more than 50000000 rows"));
 }
 
-TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a failed fix", "[preparation]") {
+TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a failed fix",
+          "[preparation]") {
   const double degree = 6378137 * pi / 180;  // of the equator
-  for (const Numbers& lon : {Numbers{179, 180, 181, 0, 183, 183}, Numbers{179, -180, -179, 0, -177, -177}}) {
-    const Prepared prepared = prepare({{"x", lon}, {"y", {0, 0, 0, 0, 0, 1}}}, {.geographic = true});
+  for (const Numbers& lon :
+       {Numbers{179, 180, 181, 0, 183, 183}, Numbers{179, -180, -179, 0, -177, -177}}) {
+    const Prepared prepared =
+        prepare({{"x", lon}, {"y", {0, 0, 0, 0, 0, 1}}}, {.geographic = true});
     const Numbers steps = column(prepared, "step");
     CHECK_THAT(steps[1], near(degree, 1e-3));
     CHECK(steps[2] + steps[3] == -2);
@@ -113,10 +125,12 @@ TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a f
     CHECK(prepared.account.kept_failed == 1);
   }
   const auto middle = geodesic_between(10, 60, 50, 65, 0.5);
-  const Prepared far = prepare({{"x", {10, middle[0], 50, 50}}, {"y", {60, middle[1], 65, 66}}}, {.geographic = true});
+  const Prepared far = prepare({{"x", {10, middle[0], 50, 50}}, {"y", {60, middle[1], 65, 66}}},
+                               {.geographic = true});
   CHECK_THAT(column(far, "angle")[1], near(0, 1e-6));
   CHECK(column(far, "angle")[2] > 1);  // from about east to north is a left turn
-  CHECK_THROWS_WITH(prepare({{"x", {30, 31}}, {"y", {10, 120}}}, {.geographic = true}), mentions("row 2") && mentions("swap"));
+  CHECK_THROWS_WITH(prepare({{"x", {30, 31}}, {"y", {10, 120}}}, {.geographic = true}),
+                    mentions("row 2") && mentions("swap"));
 }
 
 TEST_CASE("a wild fix is pointed out, and dates and a speed limit remove it", "[preparation]") {
@@ -131,12 +145,16 @@ TEST_CASE("a wild fix is pointed out, and dates and a speed limit remove it", "[
     const Prepared filtered = prepare(table, {.max_speed = 1});
     CHECK(filtered.account.too_fast == 1);
     CHECK(filtered.account.warnings.empty());
-    CHECK(prepare(table, {.from = midnight + 21 * 3600, .until = midnight + 39 * 3600}).account.out_of_range == 22);
+    CHECK(prepare(table, {.from = midnight + 21 * 3600, .until = midnight + 39 * 3600})
+              .account.out_of_range == 22);
   }
 }
 
 TEST_CASE("filling stays within a track", "[preparation]") {
-  Tracks tracks{{{"id", {1, 2, 1, 2, 3}}, {"heat", {7, missing, missing, 9, missing}}, {"hour", {23, missing, missing, 0, 1}}}, {.id = "id"}};
+  Tracks tracks{{{"id", {1, 2, 1, 2, 3}},
+                 {"heat", {7, missing, missing, 9, missing}},
+                 {"hour", {23, missing, missing, 0, 1}}},
+                {.id = "id"}};
   CHECK(fill_covariate(tracks, "heat", [](Index) { return true; }) == 2);
   const Numbers& heat = tracks.table().numbers("heat");
   CHECK(Numbers(heat.begin(), heat.begin() + 4) == Numbers{7, 9, 7, 9});
@@ -151,13 +169,18 @@ TEST_CASE("the sun is highest when almanacs say", "[preparation]") {
   CHECK_THAT(solar_hour(day + (17 * 60 + 44) * 60, -90), near(12, 0.02));
 }
 
-TEST_CASE("dives have their duration, depth and events, and broken ones are dropped", "[preparation]") {
-  const Numbers depths{30, 2, 2, 10, 42, 12, 2, 2, 2, 9, 2, 20, missing, missing, missing, missing, 20, 2, 2, 15, missing, 15, 2, 2};
+TEST_CASE("dives have their duration, depth and events, and broken ones are dropped",
+          "[preparation]") {
+  const Numbers depths{30,      2,       2,       10,      42, 12, 2, 2,  2,       9,  2, 20,
+                       missing, missing, missing, missing, 20, 2,  2, 15, missing, 15, 2, 2};
   Numbers time;
-  for (std::size_t k = 0; k < depths.size(); ++k) time.push_back(midnight + 10.0 * static_cast<double>(k));
+  for (std::size_t k = 0; k < depths.size(); ++k)
+    time.push_back(midnight + 10.0 * static_cast<double>(k));
   for (const double sign : {1, -1}) {
     const Vector readings = sign * to_vector(depths);
-    const Table record{{"time", time}, {"depth", Numbers(readings.begin(), readings.end())}, {"buzz", Numbers(depths.size(), 1)}};
+    const Table record{{"time", time},
+                       {"depth", Numbers(readings.begin(), readings.end())},
+                       {"buzz", Numbers(depths.size(), 1)}};
     const Table dives = find_dives(record, {.events = {"buzz"}}).table;
     CHECK(dives.numbers("duration") == Numbers{30, 10, 30});
     CHECK(dives.numbers("max_depth") == Numbers{40, 7, 13});

@@ -20,7 +20,9 @@ class Scratch {
     std::string err;
   };
 
-  explicit Scratch(std::string program) : program_(std::move(program)), folder_((std::filesystem::temp_directory_path() / "pugmark-XXXXXX").string()) {
+  explicit Scratch(std::string program)
+      : program_(std::move(program)),
+        folder_((std::filesystem::temp_directory_path() / "pugmark-XXXXXX").string()) {
     REQUIRE(mkdtemp(folder_.data()) != nullptr);
   }
   Scratch(const Scratch&) = delete;
@@ -31,15 +33,20 @@ class Scratch {
   }
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ + "/" + name; }
-  [[nodiscard]] std::string text(const std::string& name) const { return pugmark::io::read_bytes(path(name)); }
-  void write(const std::string& name, const std::string& contents) const { std::ofstream{path(name)} << contents; }
+  [[nodiscard]] std::string text(const std::string& name) const {
+    return pugmark::io::read_bytes(path(name));
+  }
+  void write(const std::string& name, const std::string& contents) const {
+    std::ofstream{path(name)} << contents;
+  }
 
   [[nodiscard]] pugmark::Numbers numbers(const std::string& name, const std::string& column) const {
     return pugmark::io::read_tracks(path(name), {column}).table().numbers(column);
   }
 
   [[nodiscard]] Result run(const std::string& command) const {
-    const std::string script = pugmark::concatenate("cd '", folder_, "'; pugmark() { '", program_, "' \"$@\"; }; (", command, ") >.out 2>.err");
+    const std::string script = pugmark::concatenate("cd '", folder_, "'; pugmark() { '", program_,
+                                                    "' \"$@\"; }; (", command, ") >.out 2>.err");
     const int status = std::system(script.c_str());  // NOLINT(concurrency-mt-unsafe): one thread
     return {WEXITSTATUS(status), text(".out"), text(".err")};
   }

@@ -7,6 +7,7 @@
 int main(int argc, char** argv) {
   constexpr int skipped = 77;  // as CTest is told
   const std::string_view suite = argc > 1 ? argv[1] : "";
-  if ((suite == "[reference]" || suite == "[whales]" || suite == "[raw_files]") && !has_shared()) return skipped;
+  if ((suite == "[reference]" || suite == "[whales]" || suite == "[raw_files]") && !has_shared())
+    return skipped;
   return Catch::Session{}.run(argc, argv);
 }

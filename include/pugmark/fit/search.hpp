@@ -9,6 +9,7 @@
 #include <pugmark/numeric/threads.hpp>
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -68,7 +69,9 @@ class Search {
     const Index rivals =
         std::max<Index>(maxima_.size() - 1, 0) + (evidence_.fits > arrived_ ? 1 : 0);
     const int size = std::min(states + problem_->model.groups() - 1, 6);
-    const Index patience = std::min<Index>(16 * (size - 2) + 24 * rivals, 100 * (size - 1));
+    // From 2 states on. Beyond 5, each fit costs so much more that fewer are run.
+    constexpr std::array<Index, 5> most{100, 200, 300, 900, 500};
+    const Index patience = std::min(16 * (size - 2) + 24 * rivals, most[size - 2]);
     const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
     const double rest = options_.effort * static_cast<double>(patience);
     return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));

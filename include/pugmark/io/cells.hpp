@@ -39,8 +39,9 @@ inline std::string_view trimmed(std::string_view text) {
 
 template <std::size_t Size>
 bool is_one_of(std::string_view cell, const std::array<std::string_view, Size>& words) {
-  return std::ranges::any_of(words,
-                             [&](std::string_view word) { return same_letters(cell, word); });
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return word.size() == cell.size() && same_letters(cell, word);
+  });
 }
 
 /// Missing, even where text is expected.
@@ -51,7 +52,7 @@ inline bool is_blank(std::string_view cell) {
 
 /// Missing where a number or a time is expected.
 inline bool spells_missing(std::string_view cell) {
-  if (!cell.empty() && is_digit(cell.back())) return false;
+  if (!cell.empty() && (is_digit(cell.back()) || cell.size() > 7)) return false;
   return is_blank(cell) ||
          is_one_of<8>(cell, {"none", "n.a.", "nat", "missing", "-", "--", ".", "?"});
 }

@@ -128,7 +128,10 @@ class CsvWriter {
 
   /// A column's numbers, if it has numbers that R would not read as they stand; else nothing.
   static Numbers respelled(const Sheet& sheet, Index column) {
-    if (!mostly_numbers(sheet, column)) return {};
+    const auto has_digit = [](std::string_view cell) {
+      return std::ranges::any_of(cell, is_digit);
+    };
+    if (!mostly_numbers(sheet, column) || !mostly(sheet, column, has_digit)) return {};
     const auto odd = [&](Index row) {
       const std::string_view cell = sheet.cell(row, column);
       const auto usual = [](char c) { return is_digit(c) || c == '.' || c == '-'; };

@@ -18,14 +18,16 @@ namespace pugmark::io {
 /// Delimited text, split by libcsv into records of cells. Blank records are left out.
 class Records {
  public:
-  Records(std::string_view text, char separator) {
+  /// The cells overwrite the text as it is read, since they never need more room than it gave.
+  Records(std::string source, char separator) : text_(std::move(source)) {
+    const std::string_view text = text_;
     csv_parser storage{};
     csv_init(&storage, CSV_REPALL_NL);
     const std::unique_ptr<csv_parser, decltype(&csv_free)> parser{&storage, csv_free};
     csv_set_delim(parser.get(), separator);
     if (text.size() > std::numeric_limits<std::uint32_t>::max())
       throw InputError("the text is longer than 4 GB; split it");
-    text_.reserve(text.size());
+
     ends_.reserve(text.size() / 4);
     const auto on_cell = [](void* data, std::size_t size, void* self) {
       static_cast<Records*>(self)->add_cell({static_cast<const char*>(data), size});
@@ -48,7 +50,7 @@ class Records {
     char best = ',';
     Index most = 0;
     for (const char separator : {'\t', ';', ','}) {
-      const Records sample{text.substr(0, 1U << 16U), separator};
+      const Records sample{std::string{text.substr(0, 1U << 16U)}, separator};
       std::map<Index, Index> widths;
       for (Index record = 0; record < std::min<Index>(sample.size(), 200); ++record) {
         if (sample.width(record) > 1 && ++widths[sample.width(record)] > most) {
@@ -77,15 +79,17 @@ class Records {
  private:
   void add_cell(std::string_view cell) {
     cell = trimmed(cell);
-    text_ += cell.starts_with('\'') && opens_formula(cell.substr(1)) ? cell.substr(1) : cell;
-    ends_.push_back(static_cast<std::uint32_t>(text_.size()));
+    if (cell.starts_with('\'') && opens_formula(cell.substr(1))) cell.remove_prefix(1);
+    std::ranges::copy(cell, &text_[ends_.back()]);
+    ends_.push_back(ends_.back() + static_cast<std::uint32_t>(cell.size()));
   }
 
   void end_record(int terminator) {
     const Index first = firsts_.back();
     const bool second_half = terminator == '\n' && after_return_ && std::ssize(ends_) == first + 1;
     after_return_ = terminator == '\r';
-    const std::string_view content = std::string_view{text_}.substr(ends_[first]);
+    const std::string_view content =
+        std::string_view{text_}.substr(ends_[first], ends_.back() - ends_[first]);
     if (content.empty()) {
       ends_.resize(first + 1);
     } else {

@@ -14,8 +14,8 @@ namespace pugmark::io {
 class Sheet {
  public:
   /// From UTF-8 text. `source` names it in messages.
-  Sheet(std::string_view text, std::string source)
-      : source_(std::move(source)), records_(split(text)) {
+  Sheet(std::string text, std::string source)
+      : source_(std::move(source)), records_(split(std::move(text))) {
     if (records_.unclosed_quote() > 0) {
       throw InputError(source_, ", line ", records_.unclosed_quote(),
                        ": a quote is never closed; close or remove it");
@@ -27,6 +27,7 @@ class Sheet {
     for (Index record = header + 1; record < records_.size(); ++record) {
       if (is_data(record)) rows_.push_back(static_cast<std::int32_t>(record));
     }
+    if (ends_with_total()) rows_.pop_back();
     if (rows_.empty())
       throw InputError(source_, " has no data: there are no rows below its header");
   }
@@ -88,9 +89,10 @@ class Sheet {
   }
 
  private:
-  static Records split(std::string_view text) {
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-    return {text, Records::find_separator(text)};
+  static Records split(std::string text) {
+    if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+    const char separator = Records::find_separator(text);
+    return {std::move(text), separator};
   }
 
   /// The first of the opening records with the most words. A title has fewer cells than the
@@ -108,6 +110,13 @@ class Sheet {
       most = std::max(most, words);
     }
     return header;
+  }
+
+  /// A spreadsheet's last row may sum the others.
+  [[nodiscard]] bool ends_with_total() const {
+    return rows() > 1 && cell(rows() - 1, 0) != cell(rows() - 2, 0) &&
+           is_one_of<6>(cell(rows() - 1, 0),
+                        {"total", "totals", "grand total", "sum", "mean", "average"});
   }
 
   /// False for the header again, as in files that were joined.

@@ -48,11 +48,10 @@ inline std::string read_bytes(const std::filesystem::path& path) {
 /// `encoding` is any name that iconv knows.
 inline std::string to_utf8(std::string bytes, const std::string& encoding,
                            const std::string& source) {
-  unsigned char bits = 0;
-#pragma GCC unroll 8
-  for (const char byte : bytes)
-    bits |= static_cast<unsigned char>(byte - 1) | static_cast<unsigned char>(byte);
-  if (encoding == "UTF-8" && bits < 0x80) return bytes;  // ASCII without NUL, and so nothing to do
+  const Eigen::Map<const Eigen::Array<signed char, Eigen::Dynamic, 1>> codes{
+      reinterpret_cast<const signed char*>(bytes.data()), std::ssize(bytes)};
+  if (encoding == "UTF-8" && (bytes.empty() || codes.minCoeff() > 0))
+    return bytes;  // ASCII needs nothing
   iconv_t opened = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(opened) == -1)
     throw InputError("there is no encoding '", encoding, "'; `iconv -l` lists them");

@@ -1,6 +1,6 @@
 #pragma once
 
-// g++ 12 reports false uninitialised reads inside its own AVX-512 intrinsics unless they are
+// g++ 12 reports false bad reads inside its own AVX-512 intrinsics unless they are
 // first seen with those warnings off, which is before Eigen includes them.
 #if defined(__AVX512F__)
 #pragma GCC diagnostic push
@@ -8,6 +8,7 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Warray-bounds"
 #include <immintrin.h>
 #pragma GCC diagnostic pop
 #endif
