@@ -13,7 +13,8 @@ namespace {
 /// Tracks from midnight on 1 January 2000, with a time of day or of the cycle if the model has one.
 Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
   const Transition& transition = saved.model.transition();
-  if (transition.covariates().size() > (transition.cycle() ? 1U : 0U)) {
+  const auto& cycle = transition.cycle();
+  if (transition.covariates().size() > (cycle ? 1U : 0U)) {
     throw InputError("the model's transitions need ", quoted_list(transition.covariates()),
                      "; name a file that has them, after the model");
   }
@@ -29,12 +30,12 @@ Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
     const std::ldiv_t place = std::ldiv(k, options.rows);
     id.push_back(static_cast<double>(place.quot + 1));
     time.push_back(10957 * seconds_per_day + seconds * static_cast<double>(place.rem));
-    if (transition.cycle())
-      phase.push_back(std::fmod(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9,
-                                transition.cycle()->period));
+    if (cycle)
+      phase.push_back(
+          std::fmod(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9, cycle->period));
   }
   Table table{{"id", std::move(id)}, {"timestamp", std::move(time)}};
-  if (transition.cycle()) table.set({transition.covariates().front(), std::move(phase)});
+  if (cycle) table.set({transition.covariates().front(), std::move(phase)});
   return Tracks{std::move(table), {.id = "id"}};
 }
 

@@ -24,7 +24,8 @@ inline Numbers typical_covariates(const Transition& transition, const Tracks& tr
     Numbers values = read_covariate(transition, tracks, name);
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
-    const bool time = transition.cycle() && transition.cycle()->covariate == std::ssize(typical);
+    const auto& cycle = transition.cycle();
+    const bool time = cycle && cycle->covariate == std::ssize(typical);
     typical.push_back(time || transition.levels().contains(name) ? *middle
                                                                  : to_vector(values).mean());
   }

@@ -71,7 +71,7 @@ class Embedding {
     const double half = weights.maxCoeff(&heaviest) / 2;
     weights.conservativeResize(weights.size() + 1);
     weights[heaviest] = weights[weights.size() - 1] = half;
-    parameters_.logits.push_back(Matrix{parameters_.logits[heaviest]});
+    parameters_.logits.push_back(parameters_.logits[heaviest]);
   }
 
   /// A stream under another family is fitted to the smaller model's state probabilities.
