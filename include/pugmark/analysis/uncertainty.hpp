@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/model/hmm.hpp>
 #include <pugmark/analysis/estimate.hpp>
 #include <pugmark/analysis/information.hpp>
 #include <pugmark/analysis/replicates.hpp>
