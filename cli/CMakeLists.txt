@@ -1,8 +1,22 @@
 find_package(CLI11 REQUIRED)
+find_program(PUGMARK_NPM npm REQUIRED)
 
-pugmark_program(pugmark_command main.cpp terminal.cpp input.cpp data_set.cpp models.cpp prepare.cpp dives.cpp
-                fit.cpp select.cpp decode.cpp simulate.cpp)
+set(work ${CMAKE_CURRENT_BINARY_DIR}/report)
+set(assets assets.cmake package-lock.json page.html page.css page.js figures.js)
+list(TRANSFORM assets PREPEND report/)
+add_custom_command(OUTPUT ${work}/shell.cpp DEPENDS ${assets} VERBATIM
+  COMMENT "Embedding Vega-Lite from npm"
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/report -DWORK=${work}
+          -DNPM=${PUGMARK_NPM} -P ${CMAKE_CURRENT_SOURCE_DIR}/report/assets.cmake)
+# Not our code: a long string, with characters that set text direction.
+set_source_files_properties(${work}/shell.cpp PROPERTIES COMPILE_OPTIONS -w)
+
+pugmark_program(pugmark_command main.cpp terminal.cpp input.cpp data_set.cpp setting.cpp models.cpp
+                prepare.cpp dives.cpp fit.cpp select.cpp decode.cpp simulate.cpp report.cpp
+                report/model_tables.cpp report/check_tables.cpp report/row_tables.cpp
+                report/page.cpp ${work}/shell.cpp)
 set_target_properties(pugmark_command PROPERTIES OUTPUT_NAME pugmark)
+target_include_directories(pugmark_command PRIVATE .)
 target_link_libraries(pugmark_command PRIVATE CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES
                             COMPILE_DEFINITIONS PUGMARK_VERSION="${PROJECT_VERSION}")

@@ -11,6 +11,19 @@
 
 namespace cli {
 
+/// Where and when each row is. What the file does not say is empty.
+struct Setting {
+  Numbers x{};
+  Numbers y{};
+  bool geographic = false;
+  Numbers time{};
+  Numbers hour{};
+  double interval = missing;
+  bool own_steps = false;  ///< preparation derived them, so their units are known
+  bool own_dives = false;
+  Words notes{};
+};
+
 /// The tracks that a model is fitted or applied to. If its streams are columns of the file, the
 /// rows are taken in file order; otherwise the file's fixes are prepared first.
 class DataSet {
@@ -34,6 +47,8 @@ class DataSet {
   Index load_stream(const std::string& column);
   void make_zeros_missing(const std::string& column);
   void load_covariates(const Transition& transition);
+
+  [[nodiscard]] Setting setting(const Transition& transition) const;
 
   /// What a model file needs to treat new data as this was treated.
   [[nodiscard]] nlohmann::ordered_json record() const;

@@ -1,4 +1,5 @@
 #include "models.hpp"
+#include "report/report.hpp"
 #include "terminal.hpp"
 
 #include <pugmark/analysis/budgets.hpp>
@@ -36,16 +37,7 @@ void print_states(std::ostream& out, const Model& model, const Tracks& tracks,
 void print_transitions(std::ostream& out, const Uncertainty& uncertainty,
                        std::vector<NamedParameter> parameters) {
   const Model& model = uncertainty.model();
-  const Transition& transition = model.transition();
-  std::string held;
-  for (std::size_t k = 0; const std::string& name : transition.covariates()) {
-    const double value = uncertainty.typical_covariates()[k++];
-    const auto factor = transition.levels().find(name);
-    held += concatenate(held.empty() ? " at " : ", ", name, " ",
-                        factor == transition.levels().end()
-                            ? io::rounded(value, 3)
-                            : factor->second[static_cast<std::size_t>(value)]);
-  }
+  const std::string held = io::held_at(model.transition(), uncertainty.typical_covariates());
   for (int group = 0; group < model.groups(); ++group) {
     out << "\nTransition probabilities"
         << (model.groups() > 1 ? concatenate(" in group ", group + 1) : "") << held << ":\n"
@@ -61,16 +53,10 @@ void print_transitions(std::ostream& out, const Uncertainty& uncertainty,
 std::string summary(const Fitted<>& fitted, const Tracks& tracks, int threads) {
   const Model& model = fitted.model;
   std::ostringstream out;
-  out << counted(model.states(), "state") << "; " << emission_name(model)
-      << "; transitions: " << model.transition().formula()
-      << (model.groups() > 1 ? concatenate("; ", model.groups(), " groups") : "")
-      << "\nStatus: " << to_text(fitted.status) << ". ";
+  out << io::describe(model) << "\nStatus: " << to_text(fitted.status) << ". ";
   if (!fitted.usable()) return out.str() + '\n';
-  out << io::describe(fitted.evidence, fitted.log_likelihood) << "\nLog-likelihood "
-      << io::fixed(fitted.log_likelihood, 3) << ", with "
-      << counted(fitted.free_parameters, "free parameter") << " and "
-      << counted(fitted.observed_rows, "observed row") << ". AIC " << io::fixed(fitted.aic(), 1)
-      << ", BIC " << io::fixed(fitted.bic(), 1) << ".\n";
+  out << io::describe(fitted.evidence, fitted.log_likelihood) << '\n'
+      << io::describe_fit(fitted) << '\n';
   const Uncertainty uncertainty{model, tracks, {.threads = threads}};
   const std::vector<NamedParameter> parameters = uncertainty.parameters();
   print_states(out, model, tracks, parameters);
@@ -85,6 +71,7 @@ int fit(const Options& options) {
   if (study.models.size() > 1)
     throw InputError("these options describe ", study.models.size(),
                      " models; fit one, or compare them with `pugmark select`");
+  check_reporting(options.reporting, study.data, study.models);
   const std::string label;
   const Fitted<> fitted =
       pugmark::fit(study.models.front(), study.data.tracks(), search_options(options, label));
@@ -95,6 +82,7 @@ int fit(const Options& options) {
     if (options.json) io::write_file("-", file);
   }
   if (!options.json) io::write_file("-", summary(fitted, study.data.tracks(), options.threads));
+  if (fitted.usable()) write_report(options, fitted, study.data, nullptr);
   if (fitted.converged()) return 0;
   note(concatenate("pugmark: the fit did not converge: ", fitted.message,
                    fitted.usable() ? "" : ". No model was written"));

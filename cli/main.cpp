@@ -60,6 +60,14 @@ void add_gaps(CLI::App* app, cli::Modelling& modelling) {
   app->add_flag("--fill", modelling.fill, "Fill missing covariates from the row before");
 }
 
+void add_reporting(CLI::App* app, cli::Reporting& reporting) {
+  app->add_option("--tables", reporting.tables,
+                  "A folder for the figures' numbers, as tidy tables");
+  add_repeated(app, "--state-names", reporting.state_names, "Such as resting,travelling")
+      ->delimiter(',');
+  add_repeated(app, "--unit", reporting.units, "COLUMN=UNIT, for the axes; repeats");
+}
+
 void add_modelling(CLI::App* app, Options& options) {
   cli::Modelling& modelling = options.modelling;
   add_reading(app, options.reading);
@@ -85,6 +93,9 @@ void add_modelling(CLI::App* app, Options& options) {
   app->add_option("--seed", options.seed, "(1)");
   app->add_option("--threads", options.threads, "One per core unless given; the result is the same")
       ->check(CLI::Range(0, 1024));
+  app->option_defaults()->group("Report");
+  app->add_option("--report", options.reporting.page, "The HTML page to write");
+  add_reporting(app, options.reporting);
   app->option_defaults()->group("Options");
 }
 
@@ -176,6 +187,16 @@ Example:
   decode->add_flag("--local", options.local,
                    "Each row's most probable state, not the most probable path");
 
+  auto* report =
+      add_command(app, options, "report", "Write one self-contained page of figures and tables",
+                  "The page to write", R"(Example:
+  pugmark report model.json collar.csv --state-names resting,travelling -o report.html)");
+  report->add_option("model", options.model, "A model file")->required();
+  add_reading(report, options.reading);
+  add_preparing(report, options.preparing);
+  add_gaps(report, options.modelling);
+  add_reporting(report, options.reporting);
+
   auto* simulate =
       add_command(app, options, "simulate", "Simulate tracks from a model", "The table to write",
                   R"(With a file, the tracks take its rows and covariates.
@@ -231,8 +252,10 @@ int main(int argc, char** argv) {
     }
     const std::map<std::string, int (*)(const Options&)> commands{
         {"prepare", cli::prepare}, {"dives", cli::dives},   {"fit", cli::fit},
-        {"select", cli::select},   {"decode", cli::decode}, {"simulate", cli::simulate}};
-    cli::check_outputs({options.output, options.best}, {options.reading.path, options.model});
+        {"select", cli::select},   {"decode", cli::decode}, {"simulate", cli::simulate},
+        {"report", cli::report}};
+    cli::check_outputs({options.output, options.best, options.reporting.page},
+                       {options.reading.path, options.model});
     return commands.at(app.get_subcommands().front()->get_name())(options);
   });
 }

@@ -166,6 +166,23 @@ io::ModelFile read_model(const Options& options) {
   return saved;
 }
 
+Options with_saved_rows(const io::ModelFile& saved, Options options) {
+  const auto text = [&](const char* place) {
+    const io::Json value = saved.json.value(io::Json::json_pointer{place}, io::Json{});
+    return value.is_string() ? value.get<std::string>() : "";
+  };
+  const bool chosen =
+      !options.reading.where.empty() || !(options.preparing.from + options.preparing.to).empty();
+  if (chosen || std::filesystem::path{text("/data/source")}.filename() !=
+                    std::filesystem::path{options.reading.path}.filename())
+    return options;
+  for (const io::Json& condition : saved.json.at("data").value("where", io::Json::array()))
+    options.reading.where.push_back(condition);
+  options.preparing.from = text("/data/from");
+  options.preparing.to = text("/data/to");
+  return options;
+}
+
 DataSet data_for(const io::ModelFile& saved, const Options& options, bool observations) try {
   const io::Json record = saved.json.value("data", io::Json::object());
   Names columns;

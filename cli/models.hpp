@@ -27,6 +27,9 @@ io::Json model_json(const Fitted<>& fitted, const DataSet& data, const Options& 
 
 io::ModelFile read_model(const Options& options);
 
+/// For the file that the model was fitted to, keeps the rows that the fit kept.
+Options with_saved_rows(const io::ModelFile& saved, Options options);
+
 /// The file's tracks, treated as the model's own were; without `observations`, only covariates.
 DataSet data_for(const io::ModelFile& saved, const Options& options, bool observations = true);
 

@@ -47,10 +47,18 @@ struct Modelling {
   double effort = 1;
 };
 
+struct Reporting {
+  std::string page;
+  std::string tables;
+  Words state_names;
+  Words units;
+};
+
 struct Options {
   Reading reading;
   Preparing preparing;
   Modelling modelling;
+  Reporting reporting;
   std::string model;  ///< a model file to read
   std::string output = "-";
   std::uint64_t seed = 1;
@@ -86,5 +94,6 @@ int fit(const Options& options);
 int select(const Options& options);
 int decode(const Options& options);
 int simulate(const Options& options);
+int report(const Options& options);
 
 }  // namespace cli

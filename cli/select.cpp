@@ -1,4 +1,5 @@
 #include "models.hpp"
+#include "report/report.hpp"
 #include "terminal.hpp"
 
 #include <pugmark/fit/selection.hpp>
@@ -42,6 +43,7 @@ void write_table(const Selection& selection, const std::string& path) {
 
 int select(const Options& options) {
   const Study study{options, "2:4"};
+  check_reporting(options.reporting, study.data, study.models);
   std::string label;
   int started = 0;
   SelectOptions settings{.fit = search_options(options, label), .on_candidate = [&](const Model&) {
@@ -80,6 +82,7 @@ int select(const Options& options) {
         << io::describe(best->evidence, best->log_likelihood) << '\n';
   }
   io::write_file("-", out.str());
+  if (best != nullptr) write_report(options, *best, study.data, &selection);
   if (best != nullptr && best->converged()) return 0;
   note(concatenate("pugmark: the best fit did not converge: ",
                    (best != nullptr ? *best : selection.rows.front()).message));

@@ -11,6 +11,7 @@ namespace cli {
 namespace {
 
 bool bar_shown = false;
+std::vector<std::string> notes;
 
 extern "C" void remove_unfinished_output(int signal) {
   if (const char* path = pugmark::io::OutputFile::unfinished()) unlink(path);
@@ -62,8 +63,10 @@ void check_outputs(const std::vector<std::string>& outputs,
 
 void note(std::string_view text) {
   finish_progress();
-  if (!text.empty()) std::cerr << text << '\n';
+  if (!text.empty()) std::cerr << notes.emplace_back(text) << '\n';
 }
+
+const std::vector<std::string>& notes_so_far() { return notes; }
 
 void show_progress(std::string_view label, int done, int planned) {
   using Clock = std::chrono::steady_clock;

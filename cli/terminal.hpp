@@ -19,6 +19,7 @@ int guarded(const std::function<int()>& command) noexcept;
 void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
 
 void note(std::string_view text);
+const std::vector<std::string>& notes_so_far();
 
 /// Shown on a terminal only, until the next note or finish_progress().
 void show_progress(std::string_view label, int done, int planned);

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Installs the missing packages of the named sets: build, test, benchmark, lint.
+# Installs the missing packages of the named sets: build, test, benchmark, browser, lint.
 set -euo pipefail
 
 declare -A sets=(
-  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev nlohmann-json3-dev libcli11-dev"
+  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev nlohmann-json3-dev libcli11-dev npm"
   [test]="catch2"
   [benchmark]="libbenchmark-dev"
+  [browser]="chromium"
   [lint]="clang-format-19 clang-tidy-19 git"
 )
 wanted=()
@@ -25,6 +26,7 @@ missing=()
 for package in "${wanted[@]}"; do
   # Any version of Boost will do, and installing the default one would remove it.
   if [[ $package == libboost-dev ]] && installed 'libboost1.*-dev'; then continue; fi
+  if [[ $package == npm ]] && command -v npm >/dev/null; then continue; fi
   installed "$package" || missing+=("$package")
 done
 ((${#missing[@]} > 0)) || exit 0

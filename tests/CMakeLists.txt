@@ -55,6 +55,10 @@ if(PUGMARK_COMMAND)
     COMPILE_DEFINITIONS PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
   add_dependencies(pugmark_tests pugmark_command)
   add_suites(command raw_files)
+  add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run.sh
+           ${CMAKE_CURRENT_BINARY_DIR}/browser $<TARGET_FILE:pugmark_command>
+           ${PROJECT_SOURCE_DIR}/examples/demo_model.json)
+  set_tests_properties(browser PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
 if(PUGMARK_EXAMPLES)

@@ -15,6 +15,7 @@ struct CheckOptions {
   int max_lag = 48;
   Transform transform{};  ///< none by default, but the cosine for an angle
   Replicates replicates{.count = 100};
+  bool given_path = true;  ///< whether to simulate along the Viterbi path too
 };
 
 /// A statistic at one hour or lag.
@@ -89,11 +90,14 @@ inline PredictiveCheck predictive_check(const Model& model, const Tracks& tracks
     Random random{seed};
     return given(detail::draw_states(layout, tracks, random).states, random);
   }));
-  const std::vector<int> path = viterbi(model, tracks);
-  const auto given_path = bands_of(replicate(options.replicates, [&](std::uint64_t seed) {
-    Random random{seed};
-    return given(path, random);
-  }));
+  std::vector<Band> given_path(observed.size());
+  if (options.given_path) {
+    const std::vector<int> path = viterbi(model, tracks);
+    given_path = bands_of(replicate(options.replicates, [&](std::uint64_t seed) {
+      Random random{seed};
+      return given(path, random);
+    }));
+  }
 
   PredictiveCheck check;
   for (Index k = options.hour.empty() ? hours_per_day : 0; k < observed.size(); ++k) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <pugmark/model/hmm.hpp>
 #include <pugmark/analysis/estimate.hpp>
 #include <pugmark/analysis/information.hpp>
 #include <pugmark/analysis/replicates.hpp>
+#include <pugmark/model/hmm.hpp>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/analysis/estimate.hpp>
+#include <pugmark/data/clock.hpp>
 #include <pugmark/fit/ranking.hpp>
 #include <pugmark/io/text_table.hpp>
 
@@ -73,6 +74,34 @@ inline TextTable state_table(const Matrix& matrix, int decimals, const std::stri
     for (const double value : matrix.row(row)) table.add(fixed(value, decimals));
   }
   return table;
+}
+
+/// Such as "2 states; gamma + von_mises; transitions: homogeneous".
+inline std::string describe(const Model& model) {
+  return concatenate(counted(model.states(), "state"), "; ", emission_name(model),
+                     "; transitions: ", model.transition().formula(),
+                     model.groups() > 1 ? concatenate("; ", model.groups(), " groups") : "");
+}
+
+inline std::string describe_fit(const FitSummary& fit) {
+  return concatenate("Log-likelihood ", fixed(fit.log_likelihood, 3), ", with ",
+                     counted(fit.free_parameters, "free parameter"), " and ",
+                     counted(fit.observed_rows, "observed row"), ". AIC ", fixed(fit.aic(), 1),
+                     ", BIC ", fixed(fit.bic(), 1), ".");
+}
+
+/// Such as " at hour 12.0, habitat fen"; empty without covariates.
+inline std::string held_at(const Transition& transition, const Numbers& values) {
+  std::string held;
+  for (std::size_t k = 0; const std::string& name : transition.covariates()) {
+    const double value = values[k++];
+    const auto factor = transition.levels().find(name);
+    held += concatenate(held.empty() ? " at " : ", ", name, " ",
+                        factor == transition.levels().end()
+                            ? rounded(value, 3)
+                            : factor->second[static_cast<std::size_t>(value)]);
+  }
+  return held;
 }
 
 /// What the search saw, in a sentence.

@@ -1,0 +1,19 @@
+#include "report/report.hpp"
+
+#include "models.hpp"
+
+namespace cli {
+
+int report(const Options& given) {
+  Options options = given;
+  // With --tables alone, no page is wanted.
+  if (options.output != "-" || options.reporting.tables.empty())
+    options.reporting.page = options.output;
+  const io::ModelFile saved = read_model(options);
+  const DataSet data = data_for(saved, with_saved_rows(saved, options));
+  check_reporting(options.reporting, data, {saved.model});
+  write_report(options, saved, data, nullptr);
+  return 0;
+}
+
+}  // namespace cli

@@ -1,0 +1,147 @@
+#include "report/tables.hpp"
+
+#include <pugmark/analysis/budgets.hpp>
+#include <pugmark/analysis/curves.hpp>
+#include <pugmark/io/summaries.hpp>
+
+namespace cli {
+
+using Json = nlohmann::json;
+
+namespace {
+
+Estimate shown(const Estimate& estimate, bool intervals) {
+  return intervals ? estimate : Estimate{.value = estimate.value};
+}
+
+Tidy states_table(const Subject& subject) {
+  const Model& model = *subject.model;
+  const Matrix rows = state_counts(subject.path, *subject.tracks, model.states()).colwise().sum();
+  Vector runs = Vector::Zero(model.states());
+  for (const Bout& bout : bouts(subject.path, *subject.tracks)) runs[bout.state] += 1;
+  // With covariates or groups, a state has no one expected dwell time.
+  const bool constant = model.transition().covariates().empty() && model.groups() == 1;
+  Tidy table{{"state", "rows", "share", "bouts", "mean_bout", "expected_dwell"}};
+  for (int state = 0; state < model.states(); ++state) {
+    const double dwell = constant ? 1 / (1 - model.transition_matrix()(state, state)) : missing;
+    table.add(subject.states[state], rows(state), rows(state) / rows.sum(), runs[state],
+              rows(state) / runs[state], dwell);
+  }
+  return table;
+}
+
+Tidy transitions_table(const Subject& subject, const Uncertainty& uncertainty, bool intervals) {
+  const Model& model = *subject.model;
+  const Numbers& typical = uncertainty.typical_covariates();
+  Tidy table{{"group", "from", "to", "probability", "lower", "upper"}};
+  for (int group = 0; group < model.groups() && model.states() > 1; ++group) {
+    const auto entries = [&](const Model& moved) -> Vector {
+      return moved.transition_matrix(typical, group).transpose().reshaped();
+    };
+    for (int k = 0; const Estimate& estimate : uncertainty.delta(entries, Link::logit)) {
+      const Estimate one = shown(estimate, intervals);
+      table.add(model.groups() > 1 ? Json(group + 1) : Json{}, subject.states[k / model.states()],
+                subject.states[k % model.states()], one.value, one.lower, one.upper);
+      ++k;
+    }
+  }
+  table.note = io::held_at(model.transition(), typical);
+  if (!table.note.empty()) table.note = concatenate("They hold", table.note, ".");
+  return table;
+}
+
+Numbers grid_of(const Subject& subject, const std::string& covariate) {
+  const Transition& transition = subject.model->transition();
+  Numbers values = read_covariate(transition, *subject.tracks, covariate);
+  std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  constexpr int points = 60;
+  if (values.size() <= points || transition.levels().contains(covariate)) return values;
+  // A value that occurs is one that every policy accepts.
+  Numbers grid;
+  for (int k = 0; k < points; ++k) {
+    grid.push_back(*std::ranges::lower_bound(
+        values, std::lerp(values.front(), values.back(), k / (points - 1.0))));
+  }
+  grid.erase(std::ranges::unique(grid).begin(), grid.end());
+  return grid;
+}
+
+void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
+                Tables& tables) {
+  const Transition& transition = subject.model->transition();
+  Tidy& moves = tables["transition_curves"] = {
+      {"covariate", "value", "level", "group", "from", "to", "probability", "lower", "upper"}};
+  Tidy& states = tables["state_curves"] = {
+      {"covariate", "value", "level", "group", "state", "probability", "lower", "upper"}};
+  const auto& cycle = transition.cycle();
+  for (const std::string& name : subject.model->states() > 1 ? transition.covariates() : Names{}) {
+    const Numbers grid = grid_of(subject, name);
+    const auto factor = transition.levels().find(name);
+    const auto level = [&](double at) {
+      return factor == transition.levels().end()
+                 ? Json{}
+                 : Json(factor->second[static_cast<std::size_t>(at)]);
+    };
+    const bool periodic =
+        cycle && transition.covariates()[cycle->covariate] == name && subject.model->time_step > 0;
+    for (int group = 0; group < subject.model->groups(); ++group) {
+      for (const CurvePoint& point : transition.memoryless()
+                                         ? std::vector<CurvePoint>{}
+                                         : transition_curve(uncertainty, name, grid, group)) {
+        const Estimate one = shown(point, intervals);
+        moves.add(name, point.at, level(point.at), group + 1, subject.states[point.state],
+                  subject.states[point.to], one.value, one.lower, one.upper);
+      }
+      const auto points = periodic ? periodic_curve(uncertainty, group)
+                                   : stationary_curve(uncertainty, name, grid, group);
+      const std::size_t stride = points.size() / (300 * subject.states.size()) + 1;
+      for (std::size_t k = 0; const CurvePoint& point : points) {
+        const Estimate one = shown(point, intervals);
+        if (k++ / subject.states.size() % stride == 0)
+          states.add(name, point.at, level(point.at), group + 1, subject.states[point.state],
+                     one.value, one.lower, one.upper);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void add_model_tables(const Subject& subject, bool intervals, Tables& tables) {
+  const Uncertainty uncertainty{*subject.model, *subject.tracks, {.threads = subject.threads}};
+  tables["states"] = states_table(subject);
+  Tidy& parameters =
+      tables["parameters"] = {{"stream", "parameter", "state", "to", "group", "estimate",
+                               "standard_error", "lower", "upper", "note"}};
+  const auto state = [&](int index) { return index < 0 ? Json{} : Json(subject.states[index]); };
+  for (const NamedParameter& one : uncertainty.parameters()) {
+    const Estimate own = shown(one, intervals);
+    parameters.add(one.stream.empty() ? Json{} : Json(one.stream),
+                   one.to < 0 ? one.name : concatenate("logit: ", one.name), state(one.state),
+                   state(one.to), one.group < 0 ? Json{} : Json(one.group + 1), own.value,
+                   own.standard_error, own.lower, own.upper, to_text(own.note));
+  }
+  tables["transitions"] = transitions_table(subject, uncertainty, intervals);
+  add_curves(subject, uncertainty, intervals, tables);
+}
+
+void add_selection_table(const Selection& selection, Tables& tables) {
+  Tidy& table =
+      tables["selection"] = {{"model", "states", "log_likelihood", "free_parameters", "delta_aic",
+                              "delta_bic", "delta_icl", "cross_validated", "status"}};
+  const bool families = std::ranges::any_of(selection.rows, [&](const Ranked& row) {
+    return emission_name(row.model) != emission_name(selection.rows.front().model);
+  });
+  for (const Ranked& row : selection.rows) {
+    const std::string name = concatenate(
+        families ? emission_name(row.model) + "; " : "", row.model.transition().formula(),
+        row.model.groups() > 1 ? concatenate("; ", row.model.groups(), " groups") : "");
+    table.add(name, row.model.states(), row.usable() ? row.log_likelihood : missing,
+              row.free_parameters, row.by(Criterion::aic).difference,
+              row.by(Criterion::bic).difference, row.by(Criterion::icl).difference,
+              row.cross_validated, to_text(row.status));
+  }
+}
+
+}  // namespace cli

@@ -1,0 +1,120 @@
+// Lays out the report. All text goes in as text nodes, never as markup.
+
+(async () => {
+  const report = JSON.parse(document.getElementById('report').textContent);
+  const main = document.querySelector('main');
+  const cache = new Map();
+
+  function table(name) {
+    const { columns, rows } = report.tables[name] ?? { rows: [] };
+    if (!cache.has(name)) cache.set(name, rows.map((row) => Object.fromEntries(columns.map((column, k) => [column, row[k]]))));
+    return cache.get(name);
+  }
+
+  function add(parent, tag, text = '', className = '') {
+    return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+  }
+
+  function addDownload(parent, name, extension, type, contents) {
+    add(parent, 'button', extension.toUpperCase()).onclick = async () => {
+      const href = URL.createObjectURL(new Blob([await contents()], { type }));
+      Object.assign(document.createElement('a'), { href, download: `${name}.${extension}` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60000);
+    };
+  }
+
+  // As the command writes tables: text that a spreadsheet would run gets an apostrophe.
+  function csvCell(value) {
+    if (typeof value !== 'string') return value ?? 'NA';
+    const text = /^[=+\-@]/.test(value) && !Number.isFinite(Number(value)) ? `'${value}` : value;
+    return /[",;#\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  }
+
+  function addCaption(figure, text, name) {
+    const { columns, rows, note } = report.tables[name];
+    const caption = add(figure, 'figcaption', figure.className === 'drawn' ? text : `${text} ${note}`);
+    addDownload(caption, name, 'csv', 'text/csv', () => [columns, ...rows].map((row) => `${row.map(csvCell).join(',')}\n`).join(''));
+    return caption;
+  }
+
+  function addTable(name, text) {
+    const { columns, rows } = report.tables[name] ?? { rows: [] };
+    if (!rows.length) return;
+    const figure = add(main, 'figure');
+    addCaption(figure, text, name);
+    const element = add(add(figure, 'div', '', 'scroll'), 'table');
+    const shown = columns.map((_, k) => k).filter((k) => rows.some((row) => row[k] !== null && row[k] !== ''));
+    const style = (k) => rows.some((row) => typeof row[k] === 'number') ? 'number' : '';
+    const digits = (value) => Math.abs(value) >= 1e4 ? value.toFixed(1) : Math.abs(value) < 1e-4 ? value.toExponential(1) : value.toPrecision(4);
+    const cell = (value) => typeof value === 'number' && !Number.isInteger(value) ? digits(value) : value ?? '';
+    const styles = columns.map((_, k) => style(k));
+    const head = add(element, 'tr');
+    for (const k of shown) add(head, 'th', columns[k].replaceAll('_', ' '), styles[k]);
+    for (const row of rows) {
+      const line = add(element, 'tr');
+      for (const k of shown) add(line, 'td', cell(row[k]), styles[k]);
+    }
+  }
+
+  function addMatrices() {
+    const rows = table('transitions');
+    if (!rows.length) return;
+    const figure = add(main, 'figure');
+    addCaption(figure, 'Transition probabilities, with 95% intervals.', 'transitions');
+    const element = add(add(figure, 'div', '', 'scroll'), 'table');
+    const head = add(element, 'tr');
+    for (const text of ['from', ...report.states.map((state) => `to ${state}`)]) add(head, 'th', text);
+    let line;
+    for (const { group, from, to, probability, lower, upper } of rows) {
+      if (to === report.states[0]) add(line = add(element, 'tr'), 'td', group ? `${from}, group ${group}` : from);
+      add(line, 'td', probability.toFixed(3) + (lower === null ? '' : ` (${lower.toFixed(3)} to ${upper.toFixed(3)})`));
+    }
+  }
+
+  const config = {
+    aria: false, font: 'Helvetica, Arial, sans-serif', background: '#fff', view: { stroke: null },
+    axis: { grid: false, labelFontSize: 11, titleFontSize: 12, titleFontWeight: 'normal', labelOverlap: true, labelSeparation: 4, domainColor: '#333', tickColor: '#333' },
+    legend: { labelFontSize: 12, titleFontSize: 12 }, title: { fontSize: 13, anchor: 'start', frame: 'group', limit: 400 }, concat: { spacing: 26 },
+  };
+
+  async function addFigure({ table: name, draw, caption, choices }, number) {
+    const figure = add(main, 'figure', '', 'drawn');
+    const chooser = choices?.length > 1 ? add(add(figure, 'label', 'Individual: '), 'select') : null;
+    const chart = add(figure, 'div', '', 'chart');
+    Object.assign(chart, { role: 'img', ariaLabel: caption });
+    let view;
+    const show = async (choice) => {
+      view?.finalize();
+      const specification = draw(choice);
+      // The note goes on the figure itself, so that a download says so too.
+      const { note } = report.tables[name];
+      if (note) specification.title = { text: [specification.title ?? [], note].flat().join(': '), fontWeight: 'normal', color: '#555', limit: 1000 };
+      view = new vega.View(vega.parse(vegaLite.compile({ ...specification, config }).spec), { renderer: 'svg', container: chart });
+      await view.runAsync();
+    };
+    addDownload(addCaption(figure, `Figure ${number}. ${caption}`, name), name, 'svg', 'image/svg+xml', () => view.toSVG());
+    for (const choice of chooser ? choices : []) add(chooser, 'option', choice);
+    if (chooser) chooser.onchange = () => show(choices[chooser.selectedIndex]);
+    await show(choices?.[0]);
+  }
+
+  document.title = report.title;
+  add(main, 'h1', report.title);
+  for (const line of report.summary) add(main, 'p', line);
+  const addList = (lines, className) => lines.length && lines.reduce((list, line) => (add(list, 'li', line), list), add(main, 'ul', '', className));
+  addList(report.attention, 'attention');
+  add(main, 'h2', 'Data');
+  addList(report.data, '');
+  add(main, 'h2', 'Model');
+  addTable('states', 'The states: their share of the most probable path, and how many rows they last, on that path and under the model.');
+  addTable('parameters', 'Parameters, with 95% intervals from the observed information.');
+  addMatrices();
+  addTable('selection', 'The candidate models.');
+
+  let section;
+  for (const [k, figure] of figuresOf(report, table).entries()) {
+    if (figure.section !== section) add(main, 'h2', section = figure.section);
+    await addFigure(figure, k + 1);
+  }
+  document.body.dataset.drawn = 'true';
+})();

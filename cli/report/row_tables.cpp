@@ -1,0 +1,119 @@
+#include "report/tables.hpp"
+
+#include <pugmark/analysis/budgets.hpp>
+
+#include <utility>
+
+namespace cli {
+
+using Json = nlohmann::json;
+
+namespace {
+
+/// Each individual's rows, and their tracks.
+using Rows = std::vector<std::pair<std::int32_t, int>>;
+
+/// The first individuals, and so few of their rows that there are at most `budget` in all and
+/// `each` for one. Says in the table's note what that leaves out.
+std::vector<Rows> sample_rows(const Tracks& tracks, std::size_t individuals, std::size_t budget,
+                              std::size_t each, Tidy& table) {
+  std::vector<Rows> all(tracks.individuals().size());
+  for (int number = 1; const auto& track : tracks.tracks()) {
+    for (const auto row : tracks.rows(track)) all[track.individual].emplace_back(row, number);
+    ++number;
+  }
+  if (all.size() > individuals)
+    table.note =
+        concatenate("The first ", individuals, " of ", all.size(), " individuals are shown. ");
+  all.resize(std::min(all.size(), individuals));
+  const std::size_t most = std::max<std::size_t>(std::min(each, std::cmp_less(tracks.rows(), budget) ? budget : budget / all.size()), 1);
+  std::size_t widest = 1;
+  for (Rows& rows : all) {
+    const std::size_t stride = (rows.size() + most - 1) / most;
+    widest = std::max(widest, stride);
+    std::size_t k = 0;
+    std::erase_if(rows, [&](const auto&) { return k++ % stride != 0; });
+  }
+  if (widest > 1)
+    table.note += concatenate("Thinned for drawing, to as few as 1 row in ", widest,
+                              "; the model used them all.");
+  return all;
+}
+
+Tidy tracks_table(const Subject& subject) {
+  const auto& [x, y] = std::tie(subject.setting.x, subject.setting.y);
+  Tidy table{{"id", "track", "row", "x", "y", "state"}};
+  if (x.empty()) return table;
+  for (std::size_t individual = 0;
+       const Rows& rows : sample_rows(*subject.tracks, 36, 9000, 4000, table)) {
+    double before = missing;
+    for (const auto& [row, track] : rows) {
+      if (is_missing(x[row] + y[row])) continue;
+      // Longitudes run on past 180, so that a track is unbroken there.
+      before = subject.setting.geographic && !is_missing(before)
+                   ? x[row] + 360 * std::round((before - x[row]) / 360)
+                   : x[row];
+      table.add(subject.tracks->individuals()[individual], track, row + 1, before, y[row],
+                subject.states[subject.path[row]]);
+    }
+    ++individual;
+  }
+  return table;
+}
+
+/// A row without a stream holds a state's probability.
+Tidy series_table(const Subject& subject) {
+  const std::size_t streams = subject.model->streams().size();
+  const Names& ids = subject.tracks->individuals();
+  // The bytes of a row's cells in the page, so that long names cannot make it large.
+  const auto longest = [](const Names& names) {
+    return std::ranges::max(names, {}, &std::string::size).size();
+  };
+  std::size_t bytes =
+      (streams + subject.states.size()) * (55 + longest(ids) + longest(subject.states));
+  for (std::size_t s = 0; s < streams; ++s) bytes += subject.column(s).size();
+  Tidy table{{"id", "track", "time", "stream", "state", "value"}};
+  for (std::size_t individual = 0;
+       const Rows& rows :
+       sample_rows(*subject.tracks, 60, 2'400'000 / bytes, 6000 / streams, table)) {
+    const std::string& id = ids[individual++];
+    for (const auto& [row, track] : rows) {
+      const Json time = subject.setting.time.empty()
+                            ? Json(row + 1)
+                            : Json(timestamp_text(subject.setting.time[row]));
+      for (std::size_t s = 0; s < streams; ++s) {
+        const double value = subject.values(s)[row];
+        const bool angle = subject.model->streams()[s]->about.support == Support::angle;
+        if (!is_missing(value))
+          table.add(id, track, time, subject.column(s), subject.states[subject.path[row]],
+                    angle ? wrap_angle(value) : value);
+      }
+      for (int state = 0; state < subject.model->states(); ++state) {
+        table.add(id, track, time, nullptr, subject.states[state],
+                  std::floor(subject.probabilities(row, state) * 1e4) / 1e4);
+      }
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+void add_row_tables(const Subject& subject, Tables& tables) {
+  tables["tracks"] = tracks_table(subject);
+  tables["series"] = series_table(subject);
+  Tidy& budgets = tables["time_budgets"] = {{"id", "state", "share"}};
+  const Matrix shares =
+      time_budgets(subject.path, *subject.tracks, subject.model->states(), subject.duration);
+  const Index shown = std::min<Index>(shares.rows(), 60);
+  if (shown < shares.rows())
+    budgets.note =
+        concatenate("The first ", shown, " of ", shares.rows(), " individuals are shown.");
+  for (Index individual = 0; individual < shown && shares.cols() > 1; ++individual) {
+    for (Index state = 0; state < shares.cols(); ++state)
+      budgets.add(subject.tracks->individuals()[individual], subject.states[state],
+                  shares(individual, state));
+  }
+}
+
+}  // namespace cli

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "data_set.hpp"
+
+#include <pugmark/fit/ranking.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+// The tidy tables behind a report's figures. Their column names are fixed; users' text is in cells.
+
+namespace cli {
+
+struct Tidy {
+  Names columns;
+  nlohmann::json rows = nlohmann::json::array();
+  std::string note{};  ///< what was thinned or left out
+
+  template <class... Cells>
+  void add(const Cells&... cells) {
+    rows.push_back(nlohmann::json::array({cells...}));
+  }
+};
+
+using Tables = std::map<std::string, Tidy>;
+
+/// A model applied to its data.
+struct Subject {
+  const Model* model;
+  const Tracks* tracks;
+  Setting setting;
+  Names states;
+  std::vector<int> path;
+  Matrix probabilities;
+  std::vector<bool> logarithmic;  ///< per stream: whether it reads better on a log axis
+  bool dives = false;
+  std::string duration;  ///< the stream that weights the time budgets, if any
+  int threads = 0;
+
+  [[nodiscard]] const std::string& column(std::size_t stream) const {
+    return model->streams()[stream]->about.column;
+  }
+  [[nodiscard]] const Numbers& values(std::size_t stream) const {
+    return tracks->table().numbers(column(stream));
+  }
+};
+
+/// States, parameters, transitions and curves. Without `intervals`, those columns are empty.
+void add_model_tables(const Subject& subject, bool intervals, Tables& tables);
+void add_selection_table(const Selection& selection, Tables& tables);
+
+/// Densities, box plots, predictive checks and residuals.
+void add_check_tables(const Subject& subject, Tables& tables);
+
+/// Tracks, series and budgets, but no more of them than a page can draw.
+void add_row_tables(const Subject& subject, Tables& tables);
+
+}  // namespace cli

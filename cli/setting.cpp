@@ -1,0 +1,91 @@
+// Where and when a data set's rows are, as far as its file says.
+
+#include "data_set.hpp"
+#include "terminal.hpp"
+
+#include <pugmark/data/steps.hpp>
+#include <pugmark/io/roles.hpp>
+#include <pugmark/transition/design.hpp>
+
+namespace cli {
+
+namespace {
+
+/// `prepare` writes degrees as x and y, and their steps then are not planar distances.
+bool steps_are_planar(const Setting& setting, const Numbers& steps) {
+  for (std::size_t row = 0; row + 1 < steps.size(); ++row) {
+    const double planar =
+        planar_leg(setting.x[row], setting.y[row], setting.x[row + 1], setting.y[row + 1]).length;
+    if (steps[row] > 0 && planar > 0) return steps[row] < 1000 * planar;
+  }
+  return true;
+}
+
+void read_positions(const io::Sheet& sheet, Setting& setting) {
+  const auto lon = io::find_longitude(sheet);
+  const auto lat = io::find_latitude(sheet);
+  const auto x = lon && lat ? lon : io::find_easting(sheet);
+  const auto y = lon && lat ? lat : io::find_northing(sheet);
+  if (!x || !y) return;
+  Numbers xs = io::numbers(sheet, *x);
+  setting.y = io::numbers(sheet, *y);
+  setting.x = std::move(xs);
+  setting.geographic =
+      (lon && lat) ||
+      (setting.own_steps && !steps_are_planar(setting, io::numbers(sheet, sheet.index("step"))));
+}
+
+/// Of a column, unless any is missing.
+Numbers complete(Numbers values) {
+  return std::ranges::any_of(values, is_missing) ? Numbers{} : std::move(values);
+}
+
+}  // namespace
+
+Setting DataSet::setting(const Transition& transition) const {
+  Setting setting{
+      .interval = interval_,
+      .own_steps = fixes_ || (sheet_.find("inserted") && sheet_.find("step")),
+      .own_dives = sheet_.find("dive") && sheet_.find("max_depth") && sheet_.find("surface"),
+      .notes = notes_so_far()};
+  if (fixes_) {
+    const Table& table = fixes_->tracks.table();
+    setting.x = table.numbers("x");
+    setting.y = table.numbers("y");
+    setting.geographic = fixes_->options.geographic;
+    if (fixes_->calendar) setting.time = table.numbers("time");
+  } else {
+    // The model does not need these columns, so one that cannot be read only costs its figure.
+    for (const bool positions : {true, false}) {
+      try {
+        const auto columns =
+            positions ? std::vector<Index>{} : time_columns(sheet_, options_.reading);
+        if (positions) read_positions(sheet_, setting);
+        if (!columns.empty() && io::holds_dates(sheet_, columns[0]))
+          setting.time = complete(io::read_times(sheet_, columns).seconds);
+      } catch (const InputError& error) {
+        if (positions)
+          setting.notes.push_back(concatenate("Warning: no tracks are drawn: ", error.what()));
+      }
+    }
+  }
+  if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
+    setting.hour = read_covariate(transition, tracks_, transition.covariates()[cycle->covariate]);
+    for (double& hour : setting.hour) hour = hour_of_day(3600 * hour);
+  } else if (!setting.time.empty()) {
+    setting.hour.resize(setting.time.size());
+    std::ranges::transform(setting.time, setting.hour.begin(), hour_of_day);
+  } else if (const auto clock = io::find_role(sheet_, {"time"}, [&](Index column) {
+               return !fixes_ && io::holds_clock_times(sheet_, column);
+             })) {
+    for (Index row = 0; row < sheet_.rows(); ++row)
+      setting.hour.push_back(io::clock_time(sheet_.cell(row, *clock)).value_or(missing));
+    setting.hour = complete(std::move(setting.hour));
+  }
+  // Daily rows have no hours to compare.
+  if (std::ranges::adjacent_find(setting.hour, std::not_equal_to{}) == setting.hour.end())
+    setting.hour.clear();
+  return setting;
+}
+
+}  // namespace cli
