@@ -106,16 +106,20 @@ TEST_CASE("selection ranks the candidates and saves the best", "[command]") {
 
 TEST_CASE("a report's densities integrate to 1, and other data gets no intervals", "[command]") {
   const Collar shell;
-  shell("pugmark fit collar.csv --where id=2 -o model.json && pugmark report model.json collar.csv --tables own -o own.html && "
-        "head -300 collar.csv | pugmark report model.json - --tables other -o other.html && "
-        "for part in total observed; do grep -E \"^(stream|angle,$part)\" own/densities.csv > $part.csv; done");
+  shell(
+      "pugmark fit collar.csv --where id=2 -o model.json && pugmark report model.json collar.csv "
+      "--tables own -o own.html && "
+      "head -300 collar.csv | pugmark report model.json - --tables other -o other.html && "
+      "for part in total observed; do grep -E \"^(stream|angle,$part)\" own/densities.csv > "
+      "$part.csv; done");
   for (const char* part : {"total.csv", "observed.csv"}) {
     CHECK_THAT(to_vector(shell.numbers(part, "density")).mean() * 2 * pi, near(1, 0.01));
   }
   CHECK(shell.numbers("own/parameters.csv", "standard_error")[0] > 0);
   CHECK(is_missing(shell.numbers("other/parameters.csv", "standard_error")[0]));
   CHECK_THAT(shell.text("other.html"), mentions("not the data that the model was fitted to"));
-  CHECK_THAT(shell.refusal("pugmark fit collar.csv --report r.html --state-names a,b,c"), mentions("each of the model's states"));
+  CHECK_THAT(shell.refusal("pugmark fit collar.csv --report r.html --state-names a,b,c"),
+             mentions("each of the model's states"));
 }
 
 TEST_CASE("groups, fixed values, zeros and gaps in covariates", "[command]") {

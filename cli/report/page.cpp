@@ -127,11 +127,16 @@ Names attention(const Fitted<>& fitted, const Subject& subject, const Tables& ta
 }
 
 /// Each state in a sentence.
-void describe_states(const Subject& subject, const Tidy& states, const std::string& unit, Json& summary) {
+void describe_states(const Subject& subject, const Tidy& states, const std::string& unit,
+                     Json& summary) {
   for (int state = 0; const Json& row : states.rows) {
     const double mean = subject.model->streams().front()->mean(subject.model->values(0, state));
-    summary.push_back(concatenate("In ", subject.states[state++], " the mean ", subject.column(0), " is ", io::rounded(mean, 3), unit.empty() ? "" : " ", unit,
-        ". It takes ", io::fixed(100 * row[2].get<double>(), 0), "% of the rows", row[1] > 0 ? concatenate(", in bouts of ", io::rounded(row[4], 2), " rows on average.") : "."));
+    summary.push_back(concatenate(
+        "In ", subject.states[state++], " the mean ", subject.column(0), " is ",
+        io::rounded(mean, 3), unit.empty() ? "" : " ", unit, ". It takes ",
+        io::fixed(100 * row[2].get<double>(), 0), "% of the rows",
+        row[1] > 0 ? concatenate(", in bouts of ", io::rounded(row[4], 2), " rows on average.")
+                   : "."));
   }
 }
 

@@ -26,7 +26,8 @@ std::vector<Rows> sample_rows(const Tracks& tracks, std::size_t individuals, std
     table.note =
         concatenate("The first ", individuals, " of ", all.size(), " individuals are shown. ");
   all.resize(std::min(all.size(), individuals));
-  const std::size_t most = std::max<std::size_t>(std::min(each, std::cmp_less(tracks.rows(), budget) ? budget : budget / all.size()), 1);
+  const std::size_t most = std::max<std::size_t>(
+      std::min(each, std::cmp_less(tracks.rows(), budget) ? budget : budget / all.size()), 1);
   std::size_t widest = 1;
   for (Rows& rows : all) {
     const std::size_t stride = (rows.size() + most - 1) / most;
