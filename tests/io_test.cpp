@@ -24,7 +24,7 @@ TEST_CASE("a table reads the same however it was saved", "[io]") {
        {"id,step\na,1.5\nb,-1200\n", "\xef\xbb\xbfstep,id\r\n1.5,a\r\n-1200,b",
         "id;STEP\ra;1,5\rb;-1200\r", "id\tstep\n\na\t 1.5 \n\t\nb\t-1.2e3\n",
         "Panthers,\nid,step\n\"a,\n1\",+1.5\nid,step\nb,\"-1,200\"\n,\n",
-        "id,step\na,1.5\nb,-1200\nTotal,-1198.5\n",
+        "id;STEP,N,9,1\na;1.5\nb;-1200\n", "id,step\na,1.5\nb,-1200\nTotal,-1198.5\n",
         "Made by a collar, 2024\nid;step;\na;1,5;\nb;-1.200;\n"}) {
     CAPTURE(text);
     CHECK(column(text, "step") == Numbers{1.5, -1200});

@@ -40,11 +40,14 @@ class Sheet {
   }
   [[nodiscard]] std::int32_t line(Index row) const { return records_.line(rows_[row]); }
 
-  /// The column of exactly that name, or else the one that differs in letter case only.
+  /// The column of exactly that name, or else the one that differs only in letter case or in a
+  /// dBase type such as ",N,12,7".
   [[nodiscard]] std::optional<Index> find(std::string_view name) const {
     const bool exact = std::ranges::count(names_, name) > 0;
     const auto matches = [&](const std::string& own) {
-      return exact ? own == name : same_letters(own, name);
+      if (exact) return own == name;
+      return same_letters(own, name) ||
+             same_letters(std::string_view{own}.substr(0, own.find(',')), name);
     };
     if (std::ranges::count_if(names_, matches) > 1) {
       throw InputError(source_, " has more than one column '", name, "'; rename all but one");
