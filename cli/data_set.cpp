@@ -172,7 +172,7 @@ Names DataSet::levels(const std::string& column, bool forced) const {
 
 /// A column on the rows of the tracks. It is missing in the rows that preparation inserts.
 Column DataSet::read_column(const std::string& name, bool as_labels) const {
-  if (is_derived(name)) {
+  if (fixes_ && is_derived(name)) {
     const Table& table = fixes_->tracks.table();
     if (as_labels) return {name, table.labels(name)};
     return {name, table.numbers(name == "time" ? "hour" : name)};

@@ -4,15 +4,15 @@
 
 namespace cli {
 
-int report(const Options& given) {
-  Options options = given;
+int report(const Options& options) {
+  Options asked = options;
   // With --tables alone, no page is wanted.
   if (options.output != "-" || options.reporting.tables.empty())
-    options.reporting.page = options.output;
+    asked.reporting.page = options.output;
   const io::ModelFile saved = read_model(options);
   const DataSet data = data_for(saved, with_saved_rows(saved, options));
   check_reporting(options.reporting, data, {saved.model});
-  write_report(options, saved, data, nullptr);
+  write_report(asked, saved, data, nullptr);
   return 0;
 }
 

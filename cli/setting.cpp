@@ -40,6 +40,22 @@ Numbers complete(Numbers values) {
   return std::ranges::any_of(values, is_missing) ? Numbers{} : std::move(values);
 }
 
+/// The model does not need these columns, so one that cannot be read only costs its figure.
+void read_table_setting(const io::Sheet& sheet, const Reading& reading, Setting& setting) {
+  try {
+    read_positions(sheet, setting);
+  } catch (const InputError& error) {
+    setting.notes.push_back(concatenate("Warning: no tracks are drawn: ", error.what()));
+  }
+  try {
+    const auto columns = time_columns(sheet, reading);
+    if (!columns.empty() && io::holds_dates(sheet, columns[0]))
+      setting.time = complete(io::read_times(sheet, columns).seconds);
+  } catch (const InputError&) {
+    setting.time.clear();  // the series then runs by row
+  }
+}
+
 }  // namespace
 
 Setting DataSet::setting(const Transition& transition) const {
@@ -55,19 +71,7 @@ Setting DataSet::setting(const Transition& transition) const {
     setting.geographic = fixes_->options.geographic;
     if (fixes_->calendar) setting.time = table.numbers("time");
   } else {
-    // The model does not need these columns, so one that cannot be read only costs its figure.
-    for (const bool positions : {true, false}) {
-      try {
-        const auto columns =
-            positions ? std::vector<Index>{} : time_columns(sheet_, options_.reading);
-        if (positions) read_positions(sheet_, setting);
-        if (!columns.empty() && io::holds_dates(sheet_, columns[0]))
-          setting.time = complete(io::read_times(sheet_, columns).seconds);
-      } catch (const InputError& error) {
-        if (positions)
-          setting.notes.push_back(concatenate("Warning: no tracks are drawn: ", error.what()));
-      }
-    }
+    read_table_setting(sheet_, options_.reading, setting);
   }
   if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
     setting.hour = read_covariate(transition, tracks_, transition.covariates()[cycle->covariate]);

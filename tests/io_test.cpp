@@ -114,7 +114,7 @@ TEST_CASE("text is UTF-8 unless told otherwise", "[io]") {
 
 TEST_CASE("written text stays text, and reads back as it was", "[io]") {
   for (const auto& [text, written] :
-       {std::pair{"=1+1", "'=1+1"}, {"-3", "-3"}, {"@a,\"b\"", "\"'@a,\"\"b\"\"\""}}) {
+       {std::pair{"=1+1", "'=1+1"}, {"-3", "-3"}, {"@a,\"b\"", R"("'@a,""b""")"}}) {
     std::string line;
     io::append_cell(line, text);
     CHECK(line == written);

@@ -63,8 +63,8 @@ TEST_CASE("the elk's positions give moveHMM's steps and turns", "[raw_files]") {
   shell(concatenate("pugmark prepare -o ours.csv ", data("elk.csv"), "; cp ", data("elk_steps.csv"),
                     " theirs.csv"));
   for (const auto& [column, unit] : {std::pair{"step", 1000}, {"angle", 1}}) {
-    const auto same = [unit = unit](double a, double b) {
-      return is_missing(a) ? is_missing(b) : std::abs(a / unit - b) < 1e-9;
+    const auto same = [divisor = unit](double a, double b) {
+      return is_missing(a) ? is_missing(b) : std::abs(a / divisor - b) < 1e-9;
     };
     CHECK(std::ranges::equal(shell.numbers("ours.csv", column), shell.numbers("theirs.csv", column),
                              same));

@@ -73,8 +73,8 @@ TEST_CASE("the elk's intervals and stationary bands", "[reference]") {
     for (const NamedParameter& one : uncertainty.parameters()) {
       CAPTURE(name, one.label());
       if (one.part == NamedParameter::Part::transition) {
-        const auto bound = [&, &json = json](const char* key) {
-          return json["transition"][key][one.state][one.to][one.name == "water" ? 1 : 0];
+        const auto bound = [&, &file = json](const char* key) {
+          return file["transition"][key][one.state][one.to][one.name == "water" ? 1 : 0];
         };
         check(one, bound("lower_95"), bound("upper_95"));
       } else if (one.name == "zero_mass") {

@@ -102,7 +102,7 @@ oracle::Hmm plain_form(const Case& given, const Model& model, const Tracks& trac
     for (int doubling = 0; doubling < 12; ++doubling) product = product.lazyProduct(product).eval();
     starts.col(row) = product.row(0).transpose() / product.row(0).sum();
   }
-  plain.initial = [starts](Index row, int state) { return std::log(starts(state, row)); };
+  plain.initial = [starts](Index row, int state) { return std::log(starts.col(row)[state]); };
   return plain;
 }
 

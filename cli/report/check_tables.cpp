@@ -33,25 +33,31 @@ struct Bins {
   }
 };
 
+/// The values that the histogram shows, sorted and on the scale of its axis.
+Numbers histogram_values(const Numbers& values, Support support, bool logs) {
+  Numbers scaled;
+  for (const double value : values) {
+    if (is_missing(value) || (support == Support::positive_or_zero && value == 0)) continue;
+    scaled.push_back(logs ? std::log10(value)
+                          : (support == Support::angle ? wrap_angle(value) : value));
+  }
+  std::ranges::sort(scaled);
+  return scaled;
+}
+
 void add_densities(const Subject& subject, std::size_t s, Tidy& table) {
   const Stream& stream = *subject.model->streams()[s];
   const Support support = stream.about.support;
   const bool logs = subject.logarithmic[s];
   const bool discrete = is_point_mass(support, 1);
-  Numbers scaled;
+  const Numbers scaled = histogram_values(subject.values(s), support, logs);
   Vector weights = Vector::Zero(subject.model->states());
   for (Index row = 0; row < subject.tracks->rows(); ++row) {
-    const double value = subject.values(s)[row];
-    if (is_missing(value)) continue;
-    weights += subject.probabilities.row(row).transpose();
-    if (discrete || !is_point_mass(support, value))
-      scaled.push_back(logs ? std::log10(value)
-                            : (support == Support::angle ? wrap_angle(value) : value));
+    if (!is_missing(subject.values(s)[row])) weights += subject.probabilities.row(row).transpose();
   }
   if (scaled.empty()) return;
   const double observed = weights.sum();
   if (support == Support::positive_or_zero) table.note = "Zeros are not drawn.";
-  std::ranges::sort(scaled);
   const Bins bins{scaled, support};
   const auto natural = [&](double place) { return logs ? std::pow(10, place) : place; };
   for (int k = 0; k < bins.count; ++k) {

@@ -53,6 +53,15 @@ inline io::TextTable table_1(const Vector& truth, const std::vector<Band>& bands
   return table;
 }
 
+inline void print_replicates(const std::string& label, int index,
+                             const std::vector<Vector>& results) {
+  for (const Vector& result : results) {
+    std::cout << label << ", " << index++;
+    for (const double value : result) std::cout << ", " << to_text(value);
+    std::cout << '\n';
+  }
+}
+
 /// With `list`, prints each replicate's numbers instead, for runs that are to be joined.
 inline void study(const Replicates& replicates, bool list) {
   io::TextTable figure_2{{"scenario", "days"}};
@@ -62,11 +71,7 @@ inline void study(const Replicates& replicates, bool list) {
     for (const int days : scenario.lengths) {
       const auto results = replicate(
           replicates, [&](std::uint64_t seed) { return one_replicate(scenario, days, seed); });
-      for (int k = 0; list && k < replicates.count; ++k) {
-        std::cout << scenario.name << ", " << days << ", " << replicates.first + k;
-        for (const double value : results[k]) std::cout << ", " << to_text(value);
-        std::cout << '\n';
-      }
+      if (list) print_replicates(concatenate(scenario.name, ", ", days), replicates.first, results);
       const std::vector<Band> bands = bands_of(results, 0.5);
       if (days == 300 || days == 2000)
         table_2.row(scenario.name, days, io::fixed(bands[6].mean, 1), io::fixed(bands[7].mean, 1));

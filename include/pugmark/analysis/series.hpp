@@ -30,9 +30,10 @@ inline Vector autocorrelation(const Numbers& values, const Tracks& tracks, int m
   deviation -= observed * (deviation.sum() / observed.sum());
   Vector products = Vector::Zero(max_lag + 1);
   Vector pairs = products;
-  for (const auto& [individual, span] : tracks.tracks()) {
+  for (const auto& track : tracks.tracks()) {
+    const Range span = track.span;
     for (Index lag = 0; lag <= max_lag && lag < span.size; ++lag) {
-      const auto lagged = [&, span = span](const Vector& x) {
+      const auto lagged = [&](const Vector& x) {
         return x.segment(span.first, span.size - lag)
             .dot(x.segment(span.first + lag, span.size - lag));
       };

@@ -76,7 +76,7 @@ class Transition {
   }
   template <class... Policies>
   void add(const Terms<Policies...>& sum) {
-    std::apply([this](const auto&... policy) { (add(policy), ...); }, sum.policies);
+    std::apply([&](const auto&... policy) { (this->add(policy), ...); }, sum.policies);
   }
   template <class Policy>
   void add(const Memoryless<Policy>& mixture) {
