@@ -1,10 +1,10 @@
 // Time per row and parameter set of each kernel, on simulated tracks.
 
-#include "work.hpp"
+#include "cases.hpp"
 
 #include <benchmark/benchmark.h>
 
-#include <string>
+#include <cstdio>
 
 using namespace pugmark;
 
@@ -12,33 +12,16 @@ namespace {
 
 constexpr Index rows = 10000;
 
-Tracks layout() {
-  Tracks tracks = hourly_tracks({rows});
-  Random random{1};
-  Numbers heat(rows);
-  for (double& value : heat) value = random.normal();
-  tracks.set({"heat", heat});
+const Tracks& layout() {
+  static const Tracks tracks = bench::layout(std::vector<Index>(20, rows / 20));
   return tracks;
-}
-
-Model with_values(Model model) {
-  Random random{2};
-  for (double& value : model.parameters().emission.reshaped()) value = random.uniform(0.4, 0.9);
-  for (Index column = 0; auto logits : model.parameters().logits[0].colwise()) {
-    if (column++ % (model.states() + 1) == 0) continue;
-    for (double& logit : logits) logit = random.uniform(-2, 0);
-  }
-  return model;
 }
 
 /// `prepare(problem)` returns the work to be timed.
 template <class Prepare>
-void add(const std::string& name, const Model& blank, int sets, Prepare prepare) {
-  const std::string label = concatenate(name, "/", blank.streams()[0]->about.family, "/",
-                                        blank.transition().formula(), "/states:", blank.states());
+void add(const std::string& label, const Model& model, int sets, Prepare prepare, Index ages = 0) {
   benchmark::RegisterBenchmark(label.c_str(), [=](benchmark::State& state) {
-    const Model model = with_values(blank);
-    const Problem problem{model, simulate(model, layout(), 3).tracks};
+    const Problem problem{model, simulate(model, layout(), 3).tracks, {.ages = ages}};
     auto work = prepare(problem);
     for ([[maybe_unused]] auto run : state) work();
     using Counter = benchmark::Counter;
@@ -47,36 +30,46 @@ void add(const std::string& name, const Model& blank, int sets, Prepare prepare)
   });
 }
 
-void add_passes(const Model& model) {
+void add_passes(const std::string& name, const Model& model, Index ages = 0) {
   for (const Lanes lanes : {Lanes::one_set(), Lanes::many_sets()}) {
-    add(lanes.many() ? "pass_many" : "pass_one", model, lanes.sets(), [=](const Problem& problem) {
-      return [iteration = bench::EmIteration{problem, lanes}]() mutable { iteration.pass(); };
-    });
+    add((lanes.many() ? "pass_many/" : "pass_one/") + name, model, lanes.sets(),
+        [=](const Problem& problem) { return bench::Gradient{problem, lanes}; }, ages);
   }
+}
+
+void add_sizes(int count) {
+  const LogNormal y{"y"};
+  const std::string size = concatenate("states:", count);
+  const Model plain = bench::with_values(Hmm{count, y});
+  add("likelihood/" + size, plain, 1, [](const Problem& problem) {
+    return [likelihood = Likelihood{problem}, point = problem.point()]() mutable {
+      benchmark::DoNotOptimize(likelihood(point));
+    };
+  });
+  add("viterbi/" + size, plain, 1, [](const Problem& problem) {
+    return [decoder = Viterbi{problem}, point = problem.point(),
+            path = std::vector<int>(rows)]() mutable { decoder(point, path); };
+  });
+  add("online_filter/" + size, plain, 1, [](const Problem& problem) {
+    return [filter = std::make_shared<Filter>(problem.model),
+            &logs = problem.observations.features[0]] {
+      for (Index row = 0; row < rows; ++row) filter->push({std::exp(logs(row, 0))});
+    };
+  });
+  add_passes("homogeneous/" + size, plain);
+  add_passes("sinusoidal/" + size, bench::with_values(Hmm{count, y, Sinusoidal{"hour"}}));
+  add_passes("continuous/" + size, bench::with_values(Hmm{count, y, Logistic{"heat"}}));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const LogNormal y{"y"};
-  for (const int count : {2, 3, 5, 8, 12}) {
-    add("likelihood", Hmm{count, y}, 1, [](const Problem& problem) {
-      return [likelihood = Likelihood{problem}, point = problem.point()]() mutable {
-        benchmark::DoNotOptimize(likelihood(point));
-      };
-    });
-    add("viterbi", Hmm{count, y}, 1, [](const Problem& problem) {
-      return [decoder = Viterbi{problem}, point = problem.point(),
-              path = std::vector<int>(rows)]() mutable { decoder(point, path); };
-    });
-    add_passes(Hmm{count, y});
-    add_passes(Hmm{count, y, Sinusoidal{"hour"}});
-    add_passes(Hmm{count, y, Logistic{"heat"}});
-  }
-  for (const auto& stream :
-       {streams_of(Gamma{"y"}), streams_of(Weibull{"y"}), streams_of(Poisson{"y"}),
-        streams_of(VonMises{"y"}), streams_of(WrappedCauchy{"y"})}) {
-    add_passes(Hmm{3, stream});
+  for (const int count : {2, 3, 5, 8, 12, 20}) add_sizes(count);
+  for (const auto& [name, model] : bench::family_cases()) add_passes("family/" + name, model);
+  for (const auto& [name, model] : bench::feature_cases(layout())) {
+    add_passes("feature/" + name, model);
+    for (Index ages = 16; name == "poisson dwell" && ages <= 256; ages *= 2)
+      add_passes(concatenate("dwell/ages:", ages), model, ages);
   }
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs hmmlearn and depmixS4 from conda-forge, and times them beside pugmark on the panther data.
+# Installs hmmlearn, depmixS4 and TMB from conda-forge, and checks and times pugmark against them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 data=${PUGMARK_SHARED:-../shared}/data/panther.csv
@@ -14,12 +14,15 @@ if [[ ! -x $peers/bin/Rscript ]]; then
     echo "Install micromamba, mamba or conda; the peers come from conda-forge." >&2
     exit 1
   fi
-  "$conda" create -y -q -p "$peers" --override-channels -c conda-forge hmmlearn r-depmixs4 >&2
+  "$conda" create -y -q -p "$peers" --override-channels -c conda-forge hmmlearn r-depmixs4 r-tmb >&2
 fi
 scripts/packages.sh build test benchmark
 cmake --preset default -DPUGMARK_BENCHMARKS=ON --log-level=WARNING >/dev/null
-cmake --build --preset default --target bench_peers >&2
+cmake --build --preset default --target bench_peers bench_simulated >&2
 
 # The peers run on one thread, with the BLAS kernel that suits the processor.
-env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
-  "$peers/bin/python" benchmarks/peers/compare.py build/bin/bench_peers "$data"
+unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PATH="$peers/bin:$PATH"
+python benchmarks/peers/compare.py build/bin/bench_peers "$data"
+mkdir -p build/peers-work
+Rscript benchmarks/peers/simulated.R build/bin/bench_simulated benchmarks/peers build/peers-work

@@ -10,6 +10,45 @@ namespace bench {
 
 using namespace pugmark;
 
+/// Tracks of these lengths with simulated covariates: `hour`, a slow `heat`, a noisy `depth`, an
+/// angle `goal`, and `seen`, which marks every tenth row.
+inline Tracks layout(const std::vector<Index>& lengths) {
+  Tracks tracks = hourly_tracks(lengths);
+  Random random{1, 7};
+  Numbers heat;
+  Numbers depth;
+  Numbers goal;
+  Numbers seen;
+  for (Index row = 0; row < tracks.rows(); ++row) {
+    heat.push_back((row > 0 ? 0.9 * heat.back() : 0) + 0.44 * random.normal());
+    depth.push_back(random.normal());
+    goal.push_back(random.uniform(-pi, pi));
+    seen.push_back(row % 10 == 0 ? 1 : missing);
+  }
+  for (Column column : {Column{"heat", heat}, {"depth", depth}, {"goal", goal}, {"seen", seen}})
+    tracks.set(std::move(column));
+  return tracks;
+}
+
+/// Forward, backward, statistics and gradient, for every set in the lanes.
+class Gradient {
+ public:
+  Gradient(const Problem& problem, Lanes lanes)
+      : pass_(problem, lanes), sets_(lanes.sets(), Evaluation{problem.domain()}) {
+    for (Evaluation& set : sets_) {
+      set.point = problem.point();
+      requests_.push_back({&set});
+    }
+  }
+
+  void operator()() { pass_.run(requests_); }
+
+ private:
+  Pass pass_;
+  std::vector<Evaluation> sets_;
+  std::vector<Request> requests_;
+};
+
 /// One EM iteration, E-step and M-step, for every set in the lanes, always from the same point.
 class EmIteration {
  public:
@@ -23,14 +62,9 @@ class EmIteration {
       requests_.push_back({&sets_[set], &expected_[set]});
   }
 
-  /// Forward, backward, statistics and gradient.
-  void pass() {
+  void operator()() {
     for (Evaluation& set : sets_) set.point = start_;
     pass_.run(requests_);
-  }
-
-  void operator()() {
-    pass();
     for (const auto& [set, expected] : requests_) m_step_(*expected, set->point);
   }
 

@@ -18,7 +18,7 @@ using Json = nlohmann::ordered_json;
 namespace {
 
 bool asks_for_preparation(const Preparing& p) {
-  return !(p.lon + p.x + p.interval + p.max_gap + p.from + p.to).empty() || p.tolerance ||
+  return !(p.lon + p.x + p.interval + p.max_gap + p.from + p.to + p.goal).empty() || p.tolerance ||
          p.max_speed || p.interpolate;
 }
 
@@ -45,6 +45,7 @@ void adopt(const Json& saved, const io::Sheet& sheet, Options& options) {
     preparing.tolerance = saved["tolerance"].get<double>();
   if (!preparing.max_speed && saved.contains("max_speed"))
     preparing.max_speed = saved["max_speed"].get<double>();
+  if (preparing.goal.empty()) preparing.goal = saved.value("goal", "");
   preparing.interpolate = preparing.interpolate || saved.value("interpolate", false);
 }
 
@@ -71,6 +72,8 @@ DataSet::DataSet(Options options, const Names& streams, const Json& saved)
       sheet_(read_rows(options_.reading)),
       tracks_(load(streams, saved)) {
   options_.modelling.fill = options_.modelling.fill || saved.value("fill", false);
+  if (options_.reporting.state_names.empty())
+    options_.reporting.state_names = saved.value("state_names", Words{});
   if (!fixes_) interval_ = interval_of(sheet_, tracks_);
   check_interval(saved);
 }
@@ -156,6 +159,7 @@ RowList DataSet::rows_of_sheet() const {
 }
 
 Names DataSet::levels(const std::string& column, bool forced) const {
+  if (column == "id" && !has_column(column) && !id_.empty()) return levels(id_, forced);
   if (is_derived(column) && column != "id" && !forced) return {};
   if (!is_derived(column) && !forced) {
     const Index own = sheet_.index(column);
@@ -177,7 +181,8 @@ Column DataSet::read_column(const std::string& name, bool as_labels) const {
     if (as_labels) return {name, table.labels(name)};
     return {name, table.numbers(name == "time" ? "hour" : name)};
   }
-  const Index column = sheet_.index(name);
+  const Index column =
+      sheet_.index(name == "id" && !sheet_.find(name) && !id_.empty() ? id_ : name);
   if (!fixes_)
     return as_labels ? Column{name, sheet_.labels(column)}
                      : Column{name, io::numbers_or_hours(sheet_, column)};
@@ -196,7 +201,12 @@ Column DataSet::read_column(const std::string& name, bool as_labels) const {
   return taken;
 }
 
-Index DataSet::load_stream(const std::string& column) {
+Index DataSet::load_stream(const std::string& column, bool as_labels) {
+  if (as_labels) {
+    tracks_.set(read_column(column, true));
+    tracks_.erase(column, [&](Index row) { return inserted_[row] == 1; });
+    return 0;
+  }
   Numbers values = std::get<Numbers>(read_column(column, false).values);
   // What `prepare` filled in was not observed. Interpolated steps were asked for.
   for (std::size_t row = 0; row < values.size() && column != "step" && column != "angle"; ++row) {
@@ -215,7 +225,62 @@ void DataSet::make_zeros_missing(const std::string& column) {
   tracks_.set({column, std::move(values)});
 }
 
-void DataSet::load_covariates(const Transition& transition) {
+io::Vocabulary DataSet::vocabulary() const {
+  return {
+      .is_column = [this](std::string_view name) { return has_column(name); },
+      .levels = [this](const std::string& column, bool forced) { return levels(column, forced); },
+      .range =
+          [this](const std::string& column) {
+            Numbers ends{missing, missing};
+            const Column own = read_column(column, false);
+            for (const double value : std::get<Numbers>(own.values))
+              ends = {std::fmin(ends[0], value), std::fmax(ends[1], value)};
+            return ends;
+          }};
+}
+
+void DataSet::load_covariates(const Model& model) {
+  load_terms(model.transition());
+  for (const Effect& effect : model.layout().effects()) {
+    load_terms(effect.terms);
+    for (const std::string& pull : effect.pulls) {
+      if (pull == "goal" && !has_column(pull))
+        throw InputError("toward(goal) needs --goal: a place, or a compass bearing");
+      load_stream(pull);
+    }
+  }
+  for (const auto& stream : model.streams()) {
+    if (!stream->about.trials_column.empty()) load_stream(stream->about.trials_column);
+  }
+  if (!model.known_states.empty() && has_column(model.known_states))
+    load_known_states(model.known_states);
+}
+
+/// As numbers, or as the states' names.
+void DataSet::load_known_states(const std::string& column) {
+  load_stream(column, true);
+  const Labels labels = tracks_.table().labels(column);
+  const Words& names = options_.reporting.state_names;
+  Numbers numbers;
+  for (const std::string& level : labels.levels) {
+    const auto name = std::ranges::find_if(
+        names, [&](const std::string& own) { return io::same_letters(own, level); });
+    numbers.push_back(name != names.end() ? static_cast<double>(name - names.begin() + 1)
+                                          : io::plain_number(level).value_or(missing));
+  }
+  Numbers known;
+  for (const auto code : labels.codes) {
+    known.push_back(code == Labels::missing_code ? missing : numbers[code]);
+    if (code == Labels::missing_code || !is_missing(known.back())) continue;
+    throw InputError(
+        "column '", column, "', ", tracks_.table().place(std::ssize(known) - 1), ": '",
+        labels.levels[code],
+        "' is not a state; give its number, or name every state in order with --state-names");
+  }
+  tracks_.set({column, std::move(known)});
+}
+
+void DataSet::load_terms(const Transition& transition) {
   const bool has_fixes = fixes_ || (sheet_.find("inserted") && sheet_.find("x"));
   const Numbers x = has_fixes ? std::get<Numbers>(read_column("x", false).values) : Numbers{};
   for (const std::string& name : transition.covariates()) {
@@ -252,6 +317,7 @@ Json DataSet::record() const {
             {"zeros", options_.modelling.zeros.empty() ? "mass" : options_.modelling.zeros},
             {"fill", options_.modelling.fill},
             {"prepared", prepared()}};
+  if (!options_.reporting.state_names.empty()) json["state_names"] = options_.reporting.state_names;
   if (interval_ > 0) json["interval"] = interval_;
   if (!fixes_) return json;
   const auto names = [&](std::span<const Index> columns) {
@@ -267,6 +333,7 @@ Json DataSet::record() const {
                {"interpolate", used.interpolate},
                {"from", options_.preparing.from},
                {"to", options_.preparing.to}});
+  if (!options_.preparing.goal.empty()) json["goal"] = options_.preparing.goal;
   if (used.max_gap > 0) json["max_gap"] = used.max_gap;
   if (used.max_speed < infinity) json["max_speed"] = used.max_speed;
   json["notes"] = fixes_->notes;

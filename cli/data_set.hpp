@@ -2,6 +2,7 @@
 
 #include "input.hpp"
 
+#include <pugmark/io/formula.hpp>
 #include <pugmark/transition/transition.hpp>
 
 #include <nlohmann/json_fwd.hpp>
@@ -44,9 +45,11 @@ class DataSet {
   [[nodiscard]] Names levels(const std::string& column, bool forced) const;
 
   /// Loads a stream, and returns its number of zeros.
-  Index load_stream(const std::string& column);
+  Index load_stream(const std::string& column, bool as_labels = false);
   void make_zeros_missing(const std::string& column);
-  void load_covariates(const Transition& transition);
+  /// All that a model needs but its streams, including any known states.
+  void load_covariates(const Model& model);
+  [[nodiscard]] io::Vocabulary vocabulary() const;
 
   [[nodiscard]] Setting setting(const Transition& transition) const;
 
@@ -57,6 +60,8 @@ class DataSet {
   Tracks load(const Names& streams, const nlohmann::ordered_json& saved);
   Tracks load_table();
   void check_interval(const nlohmann::ordered_json& saved) const;
+  void load_terms(const Transition& transition);
+  void load_known_states(const std::string& column);
   [[nodiscard]] bool is_derived(std::string_view name) const;
   [[nodiscard]] Column read_column(const std::string& name, bool as_labels) const;
 

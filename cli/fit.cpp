@@ -39,7 +39,7 @@ void print_transitions(std::ostream& out, const Uncertainty& uncertainty,
   const Model& model = uncertainty.model();
   const std::string held = io::held_at(model.transition(), uncertainty.typical_covariates());
   for (int group = 0; group < model.groups(); ++group) {
-    out << "\nTransition probabilities"
+    out << "\nTransition probabilities" << (model.semi_markov() ? " when a bout ends" : "")
         << (model.groups() > 1 ? concatenate(" in group ", group + 1) : "") << held << ":\n"
         << io::state_table(model.transition_matrix(uncertainty.typical_covariates(), group), 3);
   }
@@ -60,6 +60,13 @@ std::string summary(const Fitted<>& fitted, const Tracks& tracks, int threads) {
   const Uncertainty uncertainty{model, tracks, {.threads = threads}};
   const std::vector<NamedParameter> parameters = uncertainty.parameters();
   print_states(out, model, tracks, parameters);
+  if (model.semi_markov()) {
+    const Matrix rows = Matrix::NullaryExpr(1, model.states(), [&](Index, Index state) {
+      return model.mean_dwell(static_cast<int>(state));
+    });
+    out << '\n' << io::state_table(rows, 2, "", {"mean rows per bout"});
+  }
+  if (!fitted.smooths.empty()) out << '\n' << io::smooth_table(fitted.smooths);
   if (model.states() > 1) print_transitions(out, uncertainty, parameters);
   return out.str();
 }

@@ -100,6 +100,25 @@ Prepared prepare_or_advise(const Table& table, const PrepareOptions& options) {
   }
 }
 
+/// The turns toward a place X,Y, or toward a bearing that is a number or a column.
+Numbers turns_toward_goal(const io::Sheet& sheet, const std::string& goal, const Fixes& fixes) {
+  const LegBetween leg = fixes.options.geographic ? geodesic_leg : planar_leg;
+  if (const auto column = sheet.find(goal)) {
+    const Numbers bearings = io::numbers(sheet, *column);
+    return turns_toward(fixes.tracks, [&](Index row) { return bearings[fixes.source[row]]; }, leg);
+  }
+  const std::size_t comma = goal.find(',');
+  const auto first = io::plain_number(io::trimmed(std::string_view{goal}.substr(0, comma)));
+  if (first && comma == std::string::npos)
+    return turns_toward(fixes.tracks, [bearing = *first](Index) { return bearing; }, leg);
+  const auto second = io::plain_number(io::trimmed(std::string_view{goal}.substr(comma + 1)));
+  if (!first || !second || (fixes.options.geographic && std::abs(*second) > 90))
+    throw InputError("--goal ", goal,
+                     ": give a place as LON,LAT or X,Y, or a compass bearing in degrees, or a "
+                     "column of bearings");
+  return turns_toward(fixes.tracks, *first, *second, leg);
+}
+
 }  // namespace
 
 io::Sheet read_rows(const Reading& reading) {
@@ -205,6 +224,9 @@ Fixes read_fixes(const io::Sheet& sheet, const Reading& reading, const Preparing
   Fixes fixes{
       prepare_or_advise(keys.table, options), options, keys.columns, keys.time, keys.calendar, {}};
   if (!keys.calendar) fixes.tracks.set({"hour", Numbers(fixes.source.size(), missing)});
+
+  if (!preparing.goal.empty())
+    fixes.tracks.set({"goal", turns_toward_goal(sheet, preparing.goal, fixes)});
 
   fixes.notes = fixes.account.lines();
   fixes.notes.push_back(concatenate(

@@ -50,6 +50,9 @@ void add_preparing(CLI::App* app, cli::Preparing& preparing) {
                   "Drop fixes that need more metres per second than this");
   app->add_flag("--interpolate", preparing.interpolate,
                 "Interpolate positions at the regular times");
+  app->add_option(
+      "--goal", preparing.goal,
+      "Add `goal`, the turn toward a place X,Y or a compass bearing (degrees, or their column)");
   app->option_defaults()->group("Options");
 }
 
@@ -77,12 +80,22 @@ void add_modelling(CLI::App* app, Options& options) {
                "COLUMN:FAMILY; repeats (step:gamma and angle:von_mises)");
   app->add_option("--states", modelling.states, "How many states");
   add_repeated(app, "--transition", modelling.transitions, "A sum of terms (homogeneous)");
+  add_repeated(app, "--effect", modelling.effects,
+               "'COLUMN:PARAMETER ~ TERMS', such as 'step:mean ~ habitat'; repeats");
+  app->add_option("--dwell", modelling.dwell,
+                  "How long bouts last: geometric, poisson or negative_binomial (geometric)");
   app->add_option("--groups", modelling.groups,
                   "Hidden groups of individuals, each with its own transitions (1)");
   app->add_option("--initial", modelling.initial,
                   "estimated, stationary, or probabilities such as 0.5,0.5");
   add_repeated(app, "--fix", modelling.fixed,
-               "COLUMN:PARAMETER=VALUE[,VALUE...], such as angle:mean=pi,0; repeats");
+               "COLUMN:PARAMETER=VALUE[,VALUE...], such as angle:mean=pi,free; repeats");
+  add_repeated(app, "--share", modelling.shared,
+               "COLUMN:PARAMETER[=STATE,STATE...]: one value for all or some states; repeats");
+  add_repeated(app, "--forbid", modelling.forbidden,
+               "FROM:TO, a transition that cannot happen; repeats");
+  app->add_option("--known", modelling.known,
+                  "A column with the state's number or name where it is known");
   add_gaps(app, modelling);
   app->option_defaults()->group("Search");
   app->add_option("--starts", modelling.starts,
@@ -100,11 +113,13 @@ void add_modelling(CLI::App* app, Options& options) {
 }
 
 constexpr const char* vocabulary =
-    R"(Families: gamma, lognormal, weibull, exponential, von_mises, wrapped_cauchy, normal, beta, poisson,
-  bernoulli.
+    R"(Families: gamma, lognormal, weibull, exponential, von_mises, wrapped_cauchy, normal, student_t, beta,
+inflated_beta, poisson, negative_binomial, bernoulli, binomial(TRIALS or their column), categorical,
+rounded(FAMILY[, unit=1]), and for columns A,B: multivariate_normal.
 Terms: a column of numbers or labels, factor(C), a:b, sinusoidal(C[, period=24, harmonics=1]),
-  quadratic(C), hourly(C), block(C, 21-6, 7-16, 17-20). A clock time or timestamp serves as hour of
-  day; fixes also have `hour` and `solar_hour`. mixture(TERMS) has no memory.
+quadratic(C), hourly(C), block(C, 21-6, 7-16, 17-20), spline(C[, k=10]), cyclic(C[, period=24, k=10]),
+random(C), and for a mean angle, toward(C). A clock time or timestamp serves as hour of day; fixes
+also have `hour` and `solar_hour`. mixture(TERMS) has no memory.
 
 )";
 
@@ -153,8 +168,8 @@ void add_fitting_commands(CLI::App& app, Options& options) {
   auto* select = add_command(
       app, options, "select", "Fit several models and rank them", "The table to write, as CSV",
       std::string{vocabulary} +
-          R"(--states and --groups take ranges (2:4 states unless given), --transition repeats, and a stream may
-list several families.
+          R"(--states and --groups take ranges (2:4 states unless given), --transition repeats, and a stream or
+--dwell may list several families.
 
 Example:
   pugmark select steps.csv --states 2:5 --stream step:gamma,lognormal \
@@ -172,6 +187,14 @@ Example:
   select->add_flag("--json", options.json, "Print a list of the model files in place of the table");
 }
 
+/// A model file, and a file to apply it to.
+void add_application(CLI::App* app, Options& options) {
+  app->add_option("model", options.model, "A model file")->required();
+  add_reading(app, options.reading);
+  add_preparing(app, options.preparing);
+  add_gaps(app, options.modelling);
+}
+
 void add_applying_commands(CLI::App& app, Options& options) {
   auto* decode = add_command(
       app, options, "decode", "Add the state and each state's probability to a table's rows",
@@ -180,21 +203,29 @@ void add_applying_commands(CLI::App& app, Options& options) {
 
 Example:
   pugmark decode model.json new_collar.csv -o states.csv)");
-  decode->add_option("model", options.model, "A model file")->required();
-  add_reading(decode, options.reading);
-  add_preparing(decode, options.preparing);
-  add_gaps(decode, options.modelling);
+  add_application(decode, options);
   decode->add_flag("--local", options.local,
                    "Each row's most probable state, not the most probable path");
+
+  auto* forecast = add_command(
+      app, options, "forecast", "Forecast each individual's states and observations",
+      "The table to write",
+      R"(The forecast starts after each individual's last observed row. Any rows after that one give the
+covariates to come; beyond them the time of a cycle moves on, and other covariates stay as they were.
+
+Example:
+  pugmark forecast model.json collar.csv --steps 48 --quantiles 0.1,0.5,0.9)");
+  add_application(forecast, options);
+  forecast->add_option("--steps", options.steps, "How many rows ahead")->capture_default_str();
+  forecast->add_option("--quantiles", options.quantiles, "(0.025,0.5,0.975)")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 
   auto* report =
       add_command(app, options, "report", "Write one self-contained page of figures and tables",
                   "The page to write", R"(Example:
   pugmark report model.json collar.csv --state-names resting,travelling -o report.html)");
-  report->add_option("model", options.model, "A model file")->required();
-  add_reading(report, options.reading);
-  add_preparing(report, options.preparing);
-  add_gaps(report, options.modelling);
+  add_application(report, options);
   add_reporting(report, options.reporting);
 
   auto* simulate =
@@ -251,9 +282,9 @@ int main(int argc, char** argv) {
       return cli::bad_input;
     }
     const std::map<std::string, int (*)(const Options&)> commands{
-        {"prepare", cli::prepare}, {"dives", cli::dives},   {"fit", cli::fit},
-        {"select", cli::select},   {"decode", cli::decode}, {"simulate", cli::simulate},
-        {"report", cli::report}};
+        {"prepare", cli::prepare},   {"dives", cli::dives},   {"fit", cli::fit},
+        {"select", cli::select},     {"decode", cli::decode}, {"simulate", cli::simulate},
+        {"forecast", cli::forecast}, {"report", cli::report}};
     cli::check_outputs({options.output, options.best, options.reporting.page},
                        {options.reading.path, options.model});
     return commands.at(app.get_subcommands().front()->get_name())(options);

@@ -32,6 +32,7 @@ struct Preparing {
   std::string to;
   std::optional<double> max_speed;
   bool interpolate = false;
+  std::string goal;
 };
 
 struct Modelling {
@@ -40,7 +41,12 @@ struct Modelling {
   std::string states;
   std::string groups = "1";
   std::string initial = "estimated";
+  Words effects;
+  std::string dwell = "geometric";
   Words fixed;
+  Words shared;
+  Words forbidden;
+  std::string known;
   std::string zeros;
   bool fill = false;
   int starts = 0;
@@ -80,6 +86,9 @@ struct Options {
 
   bool local = false;  // decode
 
+  int steps = 24;  // forecast
+  std::vector<double> quantiles{0.025, 0.5, 0.975};
+
   int rows = 1000;  // simulate
   int tracks = 1;
   bool positions = false;
@@ -93,6 +102,7 @@ int dives(const Options& options);
 int fit(const Options& options);
 int select(const Options& options);
 int decode(const Options& options);
+int forecast(const Options& options);
 int simulate(const Options& options);
 int report(const Options& options);
 

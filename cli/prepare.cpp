@@ -11,8 +11,8 @@ int prepare(const Options& options) {
   if (options.solar) fixes.add_solar_hour();
   const Table& table = fixes.tracks.table();
   io::CsvWriter writer;
-  for (const std::string name :
-       {"id", "track", "time", "x", "y", "step", "angle", "hour", "solar_hour", "inserted"}) {
+  for (const std::string name : {"id", "track", "time", "x", "y", "step", "angle", "hour",
+                                 "solar_hour", "goal", "inserted"}) {
     if (table.has(name)) writer.add(table.column(name), name == "time" && fixes.calendar);
   }
   const Numbers& inserted = table.numbers("inserted");

@@ -19,7 +19,7 @@ void write_table(const Selection& selection, const std::string& path) {
       io::append_cell(line, concatenate(property(selection.rows[row])));
     });
   };
-  text("transition", [](const Ranked& row) { return row.model.transition().formula(); });
+  text("transition", [](const Ranked& row) { return chain_name(row.model); });
   text("families", [](const Ranked& row) { return emission_name(row.model); });
   text("groups", [](const Ranked& row) { return row.model.groups(); });
   text("states", [](const Ranked& row) { return row.model.states(); });
@@ -77,7 +77,7 @@ int select(const Options& options) {
     out << "\nBest by "
         << (criterion == Criterion::bic ? "BIC" : (criterion == Criterion::aic ? "AIC" : "ICL"))
         << ": " << counted(best->model.states(), "state") << "; " << emission_name(best->model)
-        << "; " << best->model.transition().formula() << ". Its knee point is at "
+        << "; " << chain_name(best->model) << ". Its knee point is at "
         << counted(selection.knee(best->model, criterion)->model.states(), "state") << ".\n"
         << io::describe(best->evidence, best->log_likelihood) << '\n';
   }

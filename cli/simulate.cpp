@@ -10,19 +10,27 @@ namespace cli {
 
 namespace {
 
+/// Those that need no data: the time of a cycle, and the labels of random intercepts.
+void add_covariates(const Transition& terms, Numbers phase, Table& table) {
+  if (const auto& cycle = terms.cycle()) {
+    for (double& time : phase) time = std::fmod(time, cycle->period);
+    table.set({terms.covariates()[cycle->covariate], std::move(phase)});
+  }
+  for (const auto& [name, levels] : terms.levels()) {
+    if (levels.back().empty()) table.set({name, table.numbers("id")});
+  }
+}
+
 /// Tracks from midnight on 1 January 2000, with a time of day or of the cycle if the model has one.
 Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
-  const Transition& transition = saved.model.transition();
-  const auto& cycle = transition.cycle();
-  if (transition.covariates().size() > (cycle ? 1U : 0U)) {
-    throw InputError("the model's transitions need ", quoted_list(transition.covariates()),
-                     "; name a file that has them, after the model");
-  }
   if (Index{options.rows} * options.tracks > 50'000'000)
     throw InputError("that is more than 50000000 rows in all; ask for fewer");
-  const double step = saved.model.time_step > 0 ? saved.model.time_step : 1;
+
   const io::Json interval = saved.json.value(io::Json::json_pointer{"/data/interval"}, io::Json{});
-  const double seconds = interval.is_number() ? interval.get<double>() : 3600 * step;
+  const double recorded = interval.is_number() ? interval.get<double>() : missing;
+  const double step =
+      saved.model.time_step > 0 ? saved.model.time_step : (recorded > 0 ? recorded / 3600 : 1);
+  const double seconds = recorded > 0 ? recorded : 3600 * step;
   Numbers id;
   Numbers time;
   Numbers phase;
@@ -30,12 +38,17 @@ Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
     const std::ldiv_t place = std::ldiv(k, options.rows);
     id.push_back(static_cast<double>(place.quot + 1));
     time.push_back(10957 * seconds_per_day + seconds * static_cast<double>(place.rem));
-    if (cycle)
-      phase.push_back(
-          std::fmod(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9, cycle->period));
+    phase.push_back(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9);
   }
   Table table{{"id", std::move(id)}, {"timestamp", std::move(time)}};
-  if (cycle) table.set({transition.covariates().front(), std::move(phase)});
+  add_covariates(saved.model.transition(), phase, table);
+  for (const Effect& effect : saved.model.layout().effects())
+    add_covariates(effect.terms, phase, table);
+  Names lacking = saved.model.covariates();
+  std::erase_if(lacking, [&](const std::string& name) { return table.has(name); });
+  if (!lacking.empty())
+    throw InputError("the model needs ", quoted_list(lacking),
+                     "; name a file that has them, after the model");
   return Tracks{std::move(table), {.id = "id"}};
 }
 
@@ -50,6 +63,11 @@ void walk(Tracks& tracks, const Model& model, const Options& options) {
       walking.step = stream->about.column;
     if (walking.angle.empty() && support == Support::angle) walking.angle = stream->about.column;
   }
+  if (std::ranges::any_of(model.layout().effects(),
+                          [](const Effect& effect) { return !effect.pulls.empty(); }))
+    throw InputError(
+        "positions cannot be simulated with toward(), as the file's pulls are those of the real "
+        "path; leave them out");
   if (walking.step.empty())
     throw InputError("positions need a stream of step lengths, and this model has none");
   add_positions(tracks, walking);
@@ -86,9 +104,8 @@ int simulate(const Options& options) {
 
   Names names{layout.keys().id, layout.keys().track};
   if (options.collar.empty()) {
-    names.insert(names.end(), model.transition().covariates().begin(),
-                 model.transition().covariates().end());
-    for (const auto& stream : model.streams()) names.push_back(stream->about.column);
+    locate_covariates(model.covariates(), names);
+    locate_covariates(model.layout().columns(), names);
     if (positions) names.insert(names.end(), {"x", "y"});
   } else {
     place_on_globe(result.tracks, options.collar[0], options.collar[1]);

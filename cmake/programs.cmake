@@ -24,10 +24,17 @@ include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-march=native PUGMARK_HAS_MARCH_NATIVE)
 if(PUGMARK_NATIVE AND PUGMARK_HAS_MARCH_NATIVE)
   target_compile_options(pugmark_compiled PUBLIC -march=native)
+  # A precompiled header loses the pragmas of numeric/intrinsics.hpp. The baseline build keeps these.
+  target_compile_options(pugmark_compiled PUBLIC
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized -Wno-array-bounds>)
 endif()
+
+# Other projects' headers take most of the time of a small file, so they are parsed once.
+target_precompile_headers(pugmark_compiled PRIVATE cmake/compiled/dependencies.hpp)
 
 function(pugmark_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE pugmark_compiled)
+  target_precompile_headers(${name} REUSE_FROM pugmark_compiled)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 endfunction()

@@ -1,7 +1,8 @@
 find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
-               diagnostics coverage preparation io model_file docs reference)
+               diagnostics coverage preparation io model_file docs reference effects families dwell constraints
+               smooths forecast)
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
 if(NOT suites)
@@ -50,11 +51,11 @@ expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs
   ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/incomplete_policies.cpp)
 
 if(PUGMARK_COMMAND)
-  target_sources(pugmark_tests PRIVATE command_test.cpp raw_files_test.cpp)
-  set_source_files_properties(command_test.cpp raw_files_test.cpp PROPERTIES
+  target_sources(pugmark_tests PRIVATE command_test.cpp command_models_test.cpp raw_files_test.cpp)
+  set_source_files_properties(command_test.cpp command_models_test.cpp raw_files_test.cpp PROPERTIES
     COMPILE_DEFINITIONS PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
   add_dependencies(pugmark_tests pugmark_command)
-  add_suites(command raw_files)
+  add_suites(command command_models raw_files)
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run.sh
            ${CMAKE_CURRENT_BINARY_DIR}/browser $<TARGET_FILE:pugmark_command>
            ${PROJECT_SOURCE_DIR}/examples/demo_model.json)
@@ -68,6 +69,8 @@ if(PUGMARK_EXAMPLES)
   expect_output(example_panther_figure_4 "rms from simulation( +0\\.00[0-9])+\n" panther --figure 4 --max-states 2)
   expect_output(example_panther_figure_5 "rms from simulation( +0\\.00[0-9])+\n" panther --figure 5 --max-states 2)
   expect_output(example_panther_figure_6 "sinusoidal.hour. +3 +(2\\.9|3\\.0)" panther --figure 6 --max-states 3)
+  expect_output(example_panther_dwell "negative_binomial dwell +lognormal +2 " panther --figure 7 --max-states 2)
+  expect_output(example_online_filter "0.000\n.*0.[1-8].*1.000" online_filter)
   expect_output(example_tuna "lambda2 +2 +(1\\.9|2\\.0).*simulated.*Figure 5.*shared" tuna --replicates 6)
   expect_output(example_whale "simulated.*BIC chooses 4 states and 1 group.*Figure 6" whale)
   expect_output(example_panther "simulated.*\nsinusoidal.hour. +lognormal +3 +0\\.0 " panther --max-states 3)

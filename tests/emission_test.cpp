@@ -4,9 +4,12 @@
 #include "support/families.hpp"
 
 #include <boost/math/distributions/beta.hpp>
+#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/gamma.hpp>
 #include <boost/math/distributions/lognormal.hpp>
+#include <boost/math/distributions/negative_binomial.hpp>
 #include <boost/math/distributions/poisson.hpp>
+#include <boost/math/distributions/students_t.hpp>
 #include <boost/math/distributions/weibull.hpp>
 #include <boost/math/quadrature/gauss.hpp>
 
@@ -26,9 +29,10 @@ Numbers sorted_draws(const Stream& stream, const std::vector<double>& state, int
 double integrate(const Stream& stream, const std::vector<double>& state, double a, double b) {
   const auto density = [&](double y) { return std::exp(stream.log_density(y, state.data())); };
   const Support support = stream.about.support;
-  if (is_point_mass(support, b)) {
+  if (stream.about.discrete()) {
+    const double unit = stream.about.unit > 0 ? stream.about.unit : 1;
     double total = 0;
-    for (int k = 1; a + k <= b; ++k) total += density(a + k);
+    for (int k = 1; a + k * unit <= b; ++k) total += density(a + k * unit);
     return total;
   }
   const bool in_logs = support != Support::real && support != Support::angle;
@@ -58,7 +62,9 @@ void each_state(Check check) {
 TEST_CASE("densities integrate to their CDFs, and so to 1", "[emission]") {
   each_state([](const Stream& stream, const std::vector<double>& state) {
     Numbers draws = sorted_draws(stream, state, 4000);
-    if (stream.about.support == Support::positive_or_zero) std::erase(draws, 0.0);
+    const bool ones = !stream.about.discrete() && stream.about.has_mass_at(1);
+    if (!stream.about.discrete())
+      std::erase_if(draws, [&](double y) { return stream.about.has_mass_at(y); });
     double total = stream.cdf(draws.front(), state.data());
     for (std::size_t k = 0; k + 1 < draws.size(); k += 100) {
       const double next = draws[std::min(k + 100, draws.size() - 1)];
@@ -70,7 +76,7 @@ TEST_CASE("densities integrate to their CDFs, and so to 1", "[emission]") {
       }
       CHECK_THAT(total, near(stream.cdf(next, state.data()), 2e-8));
     }
-    CHECK(total > 0.995);
+    CHECK(total + (ones ? std::exp(stream.log_density(1, state.data())) : 0) > 0.995);
     CHECK_THAT(stream.cdf(stream.about.support == Support::angle ? pi : 1e15, state.data()),
                near(1, 1e-12));
   });
@@ -111,6 +117,10 @@ TEST_CASE("parameters mean what the docs say, also in extreme cases", "[emission
   check(Weibull{"y"}, {1.5, 4}, math::weibull{1.5, 4}, 2.5);
   check(LogNormal{"y"}, {1.5, 0.4}, math::lognormal{1.5, 0.4}, 2.5);
   check(Poisson{"y"}, {1e6}, math::poisson{1e6}, 1001000);
+  check(NegativeBinomial{"y"}, {6, 2}, math::negative_binomial{2, 0.25}, 9);
+  check(NegativeBinomial{"y"}, {6, 1e14}, math::poisson{6}, 9);
+  check(Binomial{"y", 20}, {0.3}, math::binomial{20, 0.3}, 4);
+  check(StudentT{"y"}, {0, 1, 3.5}, math::students_t{3.5}, -2.5);
 }
 
 TEST_CASE("every family matches enumeration and finite differences", "[emission]") {
@@ -118,9 +128,7 @@ TEST_CASE("every family matches enumeration and finite differences", "[emission]
     CAPTURE(family.name());
     const Model model = family.model();
     Tracks tracks = simulate(model, hourly_tracks({7, 1, 2, 6}), 4).tracks;
-    Numbers y = tracks.table().numbers("y");
-    y[2] = y[10] = missing;
-    tracks.set({"y", y});
+    tracks.erase("y", [](Index row) { return row == 2 || row == 10; });
     conformance::matches_enumeration(model, tracks, oracle::homogeneous(model, tracks));
     conformance::gradient_matches_differences(model, tracks);
   }
@@ -140,7 +148,7 @@ TEST_CASE("the M-step is the weighted maximum, and the information the expected 
 
     Model one = Hmm{1, family.streams};
     one.parameters().emission = to_vector(best);
-    const Problem problem{one, Tracks{Table{{"y", y}}}};
+    const Problem problem{one, Tracks{Table{detail::as_column(stream, y)}}};
     Evaluation at{problem.domain()};
     at.point = problem.point();
     Pass{problem, Lanes::one_set()}.run(at);

@@ -5,6 +5,8 @@
 
 #include <pugmark/pugmark.hpp>
 
+#include <boost/math/special_functions/bessel.hpp>
+
 using namespace pugmark;
 
 namespace {

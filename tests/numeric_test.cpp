@@ -6,6 +6,10 @@
 #include <pugmark/numeric/stationary.hpp>
 #include <pugmark/numeric/whitening.hpp>
 
+#include <boost/math/special_functions/bessel.hpp>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
+
 using namespace pugmark;
 
 TEST_CASE("vector exp and log agree with the standard library", "[numeric]") {
@@ -37,20 +41,39 @@ TEST_CASE("vector exp and log are right at the edges", "[numeric]") {
 }
 
 TEST_CASE("special functions hold where the plain formulas overflow or cancel", "[numeric]") {
-  for (const long double x : {0.001L, 20.0L, 499.0L, 501.0L, 715.0L, 5000.0L}) {
-    for (const int order : {0, 1}) {
-      const auto expected = static_cast<double>(boost::math::cyl_bessel_i(order, x) * std::exp(-x));
-      CHECK_THAT(scaled_bessel(order, static_cast<double>(x)) / expected, near(1, 1e-13));
-    }
+  namespace math = boost::math;
+  const auto ratio = [](Pack ours, long double exact) {
+    return static_cast<double>(ours[0] / exact);
+  };
+  for (const double x : {1e-9, 0.001, 3.0, 19.9, 20.0, 60.0, 715.0, 5000.0}) {
+    const long double exact = x;
+    CHECK_THAT(
+        ratio(scaled_bessel<0>(broadcast(x)), math::cyl_bessel_i(0, exact) * std::exp(-exact)),
+        near(1, 1e-14));
+    CHECK_THAT(
+        ratio(scaled_bessel<1>(broadcast(x)), math::cyl_bessel_i(1, exact) * std::exp(-exact)),
+        near(1, 1e-14));
   }
-  for (const long double k : {0.001L, 99.0L, 101.0L, 1e4L}) {
-    const StirlingGap gap = stirling_gap(static_cast<double>(k));
-    CHECK_THAT(gap.value,
-               close_to(static_cast<double>(k * std::log(k) - k - boost::math::lgamma(k)), 1e-12));
-    CHECK_THAT(gap.slope / static_cast<double>(std::log(k) - boost::math::digamma(k)),
-               near(1, 1e-11));
-    CHECK_THAT(gap.curvature / static_cast<double>(1 / k - boost::math::trigamma(k)),
-               near(1, 1e-11));
+  for (const double x : {1e-12, 0.001, 0.7, 9.9, 10.0, 99.0, 1e4}) {
+    const long double k = x;
+    const StirlingGap gap = stirling_gap(broadcast(x));
+    CHECK_THAT(gap.value[0],
+               close_to(static_cast<double>(k * std::log(k) - k - math::lgamma(k)), 1e-13));
+    CHECK_THAT(ratio(gap.slope, std::log(k) - math::digamma(k)), near(1, 1e-12));
+    CHECK_THAT(ratio(gap.curvature, 1 / k - math::trigamma(k)), near(1, 1e-12));
+  }
+}
+
+TEST_CASE("vector trigonometry and log1p match the standard library's", "[numeric]") {
+  Random random{4};
+  for (int k = 0; k < 2000; ++k) {
+    const double angle = random.uniform(-40, 40);
+    const auto [cosine, sine] = unit_vector(broadcast(angle));
+    CHECK_THAT(cosine[0], near(std::cos(angle), 1e-15));
+    CHECK_THAT(sine[0], near(std::sin(angle), 1e-15));
+    CHECK_THAT(atan2(3 * sine, 3 * cosine)[0], near(wrap_angle(angle), 1e-14));
+    const double small = std::copysign(std::exp(-std::abs(angle)), angle);
+    CHECK_THAT(log1p(broadcast(small))[0] / std::log1p(small), near(1, 2e-15));
   }
 }
 

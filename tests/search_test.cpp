@@ -120,7 +120,7 @@ TEST_CASE("if every fit collapses, the status names the stream and the value", "
   y.resize(300, 0.75);
   for (const auto& family : families::all()) {
     const auto& about = family.stream().about;
-    if (about.parameters.size() < 2) continue;
+    if (about.parameters.size() < 2 || about.discrete()) continue;
     CAPTURE(family.name());
     const auto fitted = fit(Hmm{2, family.streams}, track_of(y), {.starts = 8});
     CHECK(fitted.status == Status::collapsed);

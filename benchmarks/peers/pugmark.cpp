@@ -56,10 +56,11 @@ Json time_passes(int count, const Tracks& tracks) {
   for (const Lanes lanes : {Lanes::one_set(), Lanes::many_sets()}) {
     const std::string suffix = lanes.many() ? "_many" : "_one";
     bench::EmIteration plain{problem, lanes};
-    bench::EmIteration sinusoidal{periodic, lanes};
-    seconds["pass" + suffix] = bench::median_seconds(runs, [&] { plain.pass(); }) / lanes.sets();
+    bench::Gradient homogeneous{problem, lanes};
+    bench::Gradient sinusoidal{periodic, lanes};
+    seconds["pass" + suffix] = bench::median_seconds(runs, [&] { homogeneous(); }) / lanes.sets();
     seconds["sinusoidal" + suffix] =
-        bench::median_seconds(runs, [&] { sinusoidal.pass(); }) / lanes.sets();
+        bench::median_seconds(runs, [&] { sinusoidal(); }) / lanes.sets();
     seconds["em" + suffix] = bench::median_seconds(runs, [&] { plain(); }) / lanes.sets();
     after_em.push_back(likelihood(plain.point()));
   }

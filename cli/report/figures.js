@@ -23,6 +23,9 @@ function figuresOf(report, table) {
       const labelExpr = "['−π', '−π/2', '0', 'π/2', 'π'][round(datum.value * 2 / PI) + 2]";
       return { scale: { domain: [-Math.PI, Math.PI], nice: false }, axis: { values: [-2, -1, 0, 1, 2].map((k) => k * Math.PI / 2), labelExpr } };
     }
+    if (stream.levels.length) {
+      return { scale: { nice: false, padding }, axis: { values: stream.levels.map((_, k) => k), labelExpr: `${JSON.stringify(stream.levels)}[datum.value]` } };
+    }
     if (!stream.log) return { scale: { zero: false, nice: false, padding }, axis: stream.count ? { tickMinStep: 1 } : {} };
     const [low, high] = extent(numbers);
     const digits = high < 8 * low ? [1, 2, 3, 5, 7] : high < 300 * low ? [1, 2, 5] : [1];
@@ -80,7 +83,7 @@ function figuresOf(report, table) {
     return { title: id, params, vconcat: [...streams.filter((one) => one.data.values.length), probabilities], spacing: 12, resolve: { scale: { x: 'shared' } } };
   }
 
-  function curve(rows, yTitle, color, more) {
+  function curve(rows, yTitle, color, more, field = 'probability', range = unit) {
     const { covariate, level } = rows[0];
     const hours = report.hours.includes(covariate);
     const x = level === null
@@ -89,8 +92,8 @@ function figuresOf(report, table) {
       : { field: 'level', type: 'nominal', title: covariate, sort: null };
     const place = level === null ? { x, color } : { x, color, xOffset: { field: color.field, sort: report.states } };
     return panel(rows, [
-      { mark: level === null ? { type: 'area', opacity: 0.2 } : 'rule', encoding: { ...place, y: number('lower', yTitle, { stack: null, ...unit }), y2: { field: 'upper' } } },
-      { mark: level === null ? { type: 'line', strokeWidth: 2 } : { type: 'circle', opacity: 1 }, encoding: { ...place, y: number('probability', yTitle, unit) } }], more);
+      { mark: level === null ? { type: 'area', opacity: 0.2 } : 'rule', encoding: { ...place, y: number('lower', yTitle, { stack: null, ...range }), y2: { field: 'upper' } } },
+      { mark: level === null ? { type: 'line', strokeWidth: 2 } : { type: 'circle', opacity: 1 }, encoding: { ...place, y: number(field, yTitle, range) } }], more);
   }
 
   const split = (rows, fields) => Object.values(rows.reduce((parts, row) => {
@@ -102,6 +105,19 @@ function figuresOf(report, table) {
     curve(rows, 'Transition probability', colour('to', 'To'), { width: 260, height: 170, title: `From ${rows[0].from}${inGroup(rows[0])}` })), Math.min(3, report.states.length));
   const stateCurves = () => panels(split(table('state_curves'), ['covariate', 'group']).map((rows) =>
     curve(rows, 'State probability', colour(), report.groups > 1 ? { title: `Group ${rows[0].group}` } : {})));
+
+  const effectCurves = () => panels(split(table('effect_curves'), ['stream', 'parameter', 'covariate']).map((rows) => {
+    const [low, high] = extent(rows.map((row) => row.estimate));
+    const range = { scale: low > 0 && high > 20 * low ? { type: 'log', nice: false } : { zero: false } };
+    return curve(rows, `${rows[0].stream} ${rows[0].parameter}`, colour(), {}, 'estimate', range);
+  }));
+
+  const dwellTimes = () => panels(split(table('dwell_times'), ['state']).map((rows) => {
+    const x = number('rows', 'Rows in a bout', { scale: { zero: false, nice: false, padding: 8 }, axis: { tickMinStep: 1 } });
+    return panel(rows, [
+      { mark: { type: 'rule', color: '#bbb', strokeWidth: Math.min(12, 200 / rows.length) }, encoding: { x, y: number('decoded', 'Probability'), y2: { datum: 0 } } },
+      { mark: { type: 'line', strokeWidth: 2 }, encoding: { x, y: number('model', 'Probability'), color: colour() } }], { width: 260, height: 170 });
+  }), 3);
 
   const shade = (name) => ({ datum: name, title: null, scale: { domain: ['Observed', 'Model'], range: ['#000', '#777'] }, legend: { symbolType: 'circle' } });
   const comparison = (name, field, xTitle, xMore, yTitle) => () => byStream(name, (stream, rows) => {
@@ -159,10 +175,12 @@ function figuresOf(report, table) {
   return [
     { section: 'Model selection', table: 'selection', draw: selection, caption: 'BIC above that of the best model, by number of states and type of model.' },
     { section: 'States', table: 'densities', draw: densities, caption: 'The data (bars) under each state\'s density, weighted by its share of the rows, and their sum (dashed).' },
+    { section: 'States', table: 'dwell_times', draw: dwellTimes, caption: 'How long bouts last: under the model (line), and on the most probable path (bars), which tends to miss short ones.' },
     { section: 'States', table: 'box_plots', draw: boxes, caption: 'Medians, quartiles and ranges of the dives in each state.' },
     { section: 'Tracks', table: 'tracks', draw: tracks, caption: 'Each individual\'s positions, coloured by state on the most probable path. Distances are to one scale within a panel.' },
     { section: 'Tracks', table: 'series', draw: series, choices: distinct(table('series'), 'id'), caption: 'Each stream over time, coloured by state, above the probability of each state. Scroll to zoom, drag to pan, and double-click to reset.' },
     { section: 'Tracks', table: 'time_budgets', draw: budgets, caption: 'Each individual\'s time budget, on the most probable path.' },
+    { section: 'Covariates', table: 'effect_curves', draw: effectCurves, caption: `Each state's parameters against their covariates. ${held}` },
     { section: 'Covariates', table: 'transition_curves', draw: transitionCurves, caption: `Transition probabilities. ${held}` },
     { section: 'Covariates', table: 'state_curves', draw: stateCurves, caption: `The long-run probability of each state: around a cycle, periodically stationary; otherwise, if the covariate stayed at each value. ${held}` },
     { section: 'Checks', table: 'mean_by_hour', caption: `Means by hour of day. ${band}`,

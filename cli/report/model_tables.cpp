@@ -1,7 +1,7 @@
 #include "report/tables.hpp"
 
 #include <pugmark/analysis/budgets.hpp>
-#include <pugmark/analysis/curves.hpp>
+#include <pugmark/analysis/effect_curves.hpp>
 #include <pugmark/io/summaries.hpp>
 
 namespace cli {
@@ -23,7 +23,10 @@ Tidy states_table(const Subject& subject) {
   const bool constant = model.transition().covariates().empty() && model.groups() == 1;
   Tidy table{{"state", "rows", "share", "bouts", "mean_bout", "expected_dwell"}};
   for (int state = 0; state < model.states(); ++state) {
-    const double dwell = constant ? 1 / (1 - model.transition_matrix()(state, state)) : missing;
+    const double dwell =
+        model.semi_markov()
+            ? model.mean_dwell(state)
+            : (constant ? 1 / (1 - model.transition_matrix()(state, state)) : missing);
     table.add(subject.states[state], rows(state), rows(state) / rows.sum(), runs[state],
               rows(state) / runs[state], dwell);
   }
@@ -47,11 +50,19 @@ Tidy transitions_table(const Subject& subject, const Uncertainty& uncertainty, b
   }
   table.note = io::held_at(model.transition(), typical);
   if (!table.note.empty()) table.note = concatenate("They hold", table.note, ".");
+  if (model.semi_markov()) table.note = concatenate("They apply when a bout ends. ", table.note);
   return table;
 }
 
-Numbers grid_of(const Subject& subject, const std::string& covariate) {
-  const Transition& transition = subject.model->transition();
+/// The name of a factor's level; null for a number.
+Json level_of(const Transition& transition, const std::string& covariate, double at) {
+  const auto factor = transition.levels().find(covariate);
+  return factor == transition.levels().end() ? Json{}
+                                             : Json(factor->second[static_cast<std::size_t>(at)]);
+}
+
+Numbers grid_of(const Subject& subject, const Transition& transition,
+                const std::string& covariate) {
   Numbers values = read_covariate(transition, *subject.tracks, covariate);
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
@@ -76,15 +87,10 @@ void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool int
       {"covariate", "value", "level", "group", "state", "probability", "lower", "upper"}};
   const auto& cycle = transition.cycle();
   for (const std::string& name : subject.model->states() > 1 ? transition.covariates() : Names{}) {
-    const Numbers grid = grid_of(subject, name);
-    const auto factor = transition.levels().find(name);
-    const auto level = [&](double at) {
-      return factor == transition.levels().end()
-                 ? Json{}
-                 : Json(factor->second[static_cast<std::size_t>(at)]);
-    };
-    const bool periodic =
-        cycle && transition.covariates()[cycle->covariate] == name && subject.model->time_step > 0;
+    const Numbers grid = grid_of(subject, transition, name);
+    const auto level = [&](double at) { return level_of(transition, name, at); };
+    const bool periodic = cycle && transition.covariates()[cycle->covariate] == name &&
+                          subject.model->time_step > 0 && !subject.model->semi_markov();
     for (int group = 0; group < subject.model->groups(); ++group) {
       for (const CurvePoint& point : transition.memoryless()
                                          ? std::vector<CurvePoint>{}
@@ -106,6 +112,50 @@ void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool int
   }
 }
 
+Tidy effects_table(const Subject& subject, const Uncertainty& uncertainty, bool intervals) {
+  const Layout& layout = subject.model->layout();
+  Tidy table{{"stream", "parameter", "covariate", "value", "level", "state", "estimate", "lower",
+              "upper"}};
+  for (const Effect& effect : layout.effects()) {
+    const Layout::Row& base = layout.rows()[layout.base_row(effect)];
+    for (const std::string& name : effect.covariates()) {
+      Numbers grid;
+      if (std::ranges::count(effect.terms.covariates(), name) > 0)
+        grid = grid_of(subject, effect.terms, name);
+      for (int k = -24; std::ssize(grid) == k + 24 && k < 24; ++k)
+        grid.push_back(pi * (k + 0.5) / 24);  // a pull's angles
+      for (const CurvePoint& point :
+           effect_curve(uncertainty, *subject.tracks, base.column, base.name, name, grid)) {
+        const bool wraps = point.lower > point.upper;
+        const Estimate one = shown(point, intervals && !wraps);
+        table.add(base.column, base.name, name, point.at, level_of(effect.terms, name, point.at),
+                  subject.states[point.state], one.value, one.lower, one.upper);
+      }
+    }
+  }
+  return table;
+}
+
+/// The model's dwell times beside the whole bouts of the most probable path.
+Tidy dwell_table(const Subject& subject) {
+  const Model& model = *subject.model;
+  Tidy table{{"state", "rows", "model", "decoded"}};
+  const std::vector<Bout> all = bouts(subject.path, *subject.tracks);
+  for (int state = 0; model.semi_markov() && state < model.states(); ++state) {
+    const Stream& counts = *model.layout().dwell();
+    const double* own = model.values(model.streams().size(), state);
+    const auto whole = [&](const Bout& bout) { return bout.state == state && !bout.censored; };
+    const auto total = static_cast<double>(std::ranges::count_if(all, whole));
+    for (int rows = 1; rows <= 500 && (rows <= 5 || counts.cdf(rows - 2, own) < 0.995); ++rows) {
+      const auto seen = std::ranges::count_if(
+          all, [&](const Bout& bout) { return whole(bout) && bout.length == rows; });
+      table.add(subject.states[state], rows, std::exp(counts.log_density(rows - 1, own)),
+                static_cast<double>(seen) / total);
+    }
+  }
+  return table;
+}
+
 }  // namespace
 
 void add_model_tables(const Subject& subject, bool intervals, Tables& tables) {
@@ -123,6 +173,8 @@ void add_model_tables(const Subject& subject, bool intervals, Tables& tables) {
                    own.standard_error, own.lower, own.upper, to_text(own.note));
   }
   tables["transitions"] = transitions_table(subject, uncertainty, intervals);
+  tables["effect_curves"] = effects_table(subject, uncertainty, intervals);
+  tables["dwell_times"] = dwell_table(subject);
   add_curves(subject, uncertainty, intervals, tables);
 }
 
@@ -134,9 +186,9 @@ void add_selection_table(const Selection& selection, Tables& tables) {
     return emission_name(row.model) != emission_name(selection.rows.front().model);
   });
   for (const Ranked& row : selection.rows) {
-    const std::string name = concatenate(
-        families ? emission_name(row.model) + "; " : "", row.model.transition().formula(),
-        row.model.groups() > 1 ? concatenate("; ", row.model.groups(), " groups") : "");
+    const std::string name =
+        concatenate(families ? emission_name(row.model) + "; " : "", chain_name(row.model),
+                    row.model.groups() > 1 ? concatenate("; ", row.model.groups(), " groups") : "");
     table.add(name, row.model.states(), row.usable() ? row.log_likelihood : missing,
               row.free_parameters, row.by(Criterion::aic).difference,
               row.by(Criterion::bic).difference, row.by(Criterion::icl).difference,

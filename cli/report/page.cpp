@@ -8,6 +8,7 @@
 #include <pugmark/io/csv.hpp>
 #include <pugmark/io/roles.hpp>
 #include <pugmark/io/summaries.hpp>
+#include <pugmark/model/relabel.hpp>
 
 #include <set>
 
@@ -25,7 +26,8 @@ bool reads_better_in_logs(const Stream& stream, Numbers values) {
   std::ranges::sort(values);
   const bool positive = stream.about.support == Support::positive ||
                         stream.about.support == Support::positive_or_zero;
-  return positive && !values.empty() && quantile(values, 0.95) > 20 * quantile(values, 0.05) &&
+  return positive && !stream.about.discrete() && !values.empty() &&
+         quantile(values, 0.95) > 20 * quantile(values, 0.05) &&
          quantile(values, 0.99) > 4 * quantile(values, 0.5);
 }
 
@@ -44,12 +46,14 @@ Subject subject_of(const Options& options, const Model& model, const DataSet& da
   if (std::ssize(subject.states) != model.states()) subject.states.clear();
   for (int state = 1; std::ssize(subject.states) < model.states(); ++state)
     subject.states.push_back(concatenate("state ", state));
-  for (std::size_t s = 0; s < model.streams().size(); ++s) {
-    subject.logarithmic.push_back(reads_better_in_logs(*model.streams()[s], subject.values(s)));
+  for (std::size_t s = 0; s < model.layout().margins().size(); ++s) {
+    const Stream& stream = *subject.margin(s).stream;
+    subject.logarithmic.push_back(reads_better_in_logs(
+        stream, subject.values.emplace_back(read_margin(stream, tracks.table()))));
     const std::string key = io::name_key(subject.column(s));
     subject.dives = subject.dives || key.find("depth") != std::string::npos;
-    if (key.find("dur") != std::string::npos &&
-        model.streams()[s]->about.support == Support::positive)
+    if (key.find("dur") != std::string::npos && (stream.about.support == Support::positive ||
+                                                 stream.about.support == Support::positive_or_zero))
       subject.duration = subject.column(s);
   }
   if (!subject.dives) subject.duration.clear();
@@ -73,15 +77,16 @@ Json streams_json(const Subject& subject, std::map<std::string, std::string> uni
   if (subject.setting.geographic && subject.setting.own_steps) units.emplace("step", "m");
   if (subject.setting.own_dives) units.insert({{"duration", "s"}, {"surface", "s"}});
   Json streams;
-  for (std::size_t s = 0; const auto& stream : subject.model->streams()) {
-    const auto& about = stream->about;
+  for (std::size_t s = 0; s < subject.values.size(); ++s) {
+    const auto& about = subject.about(s);
     if (about.support == Support::angle && about.column.find("rad") == std::string::npos)
       units.emplace(about.column, "rad");
     streams.push_back({{"name", about.column},
                        {"unit", units[about.column]},
                        {"angle", about.support == Support::angle},
-                       {"count", is_point_mass(about.support, 1)},
-                       {"log", static_cast<bool>(subject.logarithmic[s++])}});
+                       {"count", is_point_mass(about.support, 0.5)},
+                       {"levels", about.levels},
+                       {"log", static_cast<bool>(subject.logarithmic[s])}});
   }
   return streams;
 }
@@ -130,9 +135,12 @@ Names attention(const Fitted<>& fitted, const Subject& subject, const Tables& ta
 void describe_states(const Subject& subject, const Tidy& states, const std::string& unit,
                      Json& summary) {
   for (int state = 0; const Json& row : states.rows) {
-    const double mean = subject.model->streams().front()->mean(subject.model->values(0, state));
+    const double mean = leading_mean(*subject.model, subject.model->parameters(), state);
     summary.push_back(concatenate(
-        "In ", subject.states[state++], " the mean ", subject.column(0), " is ",
+        "In ", subject.states[state++], " the mean ",
+        subject.about(0).levels.empty() ? "" : "index of ", subject.column(0),
+        subject.about(0).trials_column.empty() ? "" : " per trial",
+        subject.model->layout().has_effects(0) ? ", before its effects," : "", " is ",
         io::rounded(mean, 3), unit.empty() ? "" : " ", unit, ". It takes ",
         io::fixed(100 * row[2].get<double>(), 0), "% of the rows",
         row[1] > 0 ? concatenate(", in bouts of ", io::rounded(row[4], 2), " rows on average.")
@@ -145,8 +153,12 @@ Json page_json(const Options& options, const Fitted<>& fitted, const DataSet& da
   const Model& model = fitted.model;
   const Setting& setting = subject.setting;
   Names hours;
-  if (const auto& cycle = model.transition().cycle(); cycle && cycle->period == 24)
-    hours.push_back(model.transition().covariates()[cycle->covariate]);
+  const auto add_hours = [&](const Transition& terms) {
+    if (const auto& cycle = terms.cycle(); cycle && cycle->period == 24)
+      hours.push_back(terms.covariates()[cycle->covariate]);
+  };
+  add_hours(model.transition());
+  for (const Effect& effect : model.layout().effects()) add_hours(effect.terms);
   Names notes = setting.notes;
   std::erase_if(notes, [](const std::string& line) {
     return line.starts_with("Warning: ") || line.starts_with("See --") ||
@@ -245,6 +257,10 @@ void write_report(const Options& options, const Fitted<>& fitted, const DataSet&
       std::abs(log_likelihood(fitted.model, data.tracks()) - fitted.log_likelihood) < 1e-3;
   Tables tables;
   add_model_tables(subject, own_data, tables);
+  Tidy& smooths = tables["smooths"] = {{"smooth", "effective_parameters", "sd"}};
+  for (const FittedSmooth& one : fitted.smooths)
+    smooths.add(one.label, one.effective_parameters, one.sd());
+  tables["densities"] = densities_table(subject);
   add_check_tables(subject, tables);
   add_row_tables(subject, tables);
   if (selection != nullptr) add_selection_table(*selection, tables);

@@ -108,6 +108,7 @@
   add(main, 'h2', 'Model');
   addTable('states', 'The states: their share of the most probable path, and how many rows they last, on that path and under the model.');
   addTable('parameters', 'Parameters, with 95% intervals from the observed information.');
+  addTable('smooths', 'Smooths and random intercepts: how many parameters each is worth, and the standard deviation of its coefficients on the link scale.');
   addMatrices();
   addTable('selection', 'The candidate models.');
 

@@ -64,7 +64,7 @@ Tidy tracks_table(const Subject& subject) {
 
 /// A row without a stream holds a state's probability.
 Tidy series_table(const Subject& subject) {
-  const std::size_t streams = subject.model->streams().size();
+  const std::size_t streams = subject.values.size();
   const Names& ids = subject.tracks->individuals();
   // The bytes of a row's cells in the page, so that long names cannot make it large.
   const auto longest = [](const Names& names) {
@@ -83,8 +83,8 @@ Tidy series_table(const Subject& subject) {
                             ? Json(row + 1)
                             : Json(timestamp_text(subject.setting.time[row]));
       for (std::size_t s = 0; s < streams; ++s) {
-        const double value = subject.values(s)[row];
-        const bool angle = subject.model->streams()[s]->about.support == Support::angle;
+        const double value = subject.values[s][row];
+        const bool angle = subject.about(s).support == Support::angle;
         if (!is_missing(value))
           table.add(id, track, time, subject.column(s), subject.states[subject.path[row]],
                     angle ? wrap_angle(value) : value);

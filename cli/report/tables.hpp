@@ -40,19 +40,24 @@ struct Subject {
   std::string duration;  ///< the stream that weights the time budgets, if any
   int threads = 0;
 
-  [[nodiscard]] const std::string& column(std::size_t stream) const {
-    return model->streams()[stream]->about.column;
+  std::vector<Numbers>
+      values{};  ///< per stream, in which a multivariate one counts for each column
+
+  [[nodiscard]] const Margin& margin(std::size_t stream) const {
+    return model->layout().margins()[stream];
   }
-  [[nodiscard]] const Numbers& values(std::size_t stream) const {
-    return tracks->table().numbers(column(stream));
+  [[nodiscard]] const Stream::Description& about(std::size_t stream) const {
+    return margin(stream).stream->about;
   }
+  [[nodiscard]] const std::string& column(std::size_t stream) const { return about(stream).column; }
 };
 
 /// States, parameters, transitions and curves. Without `intervals`, those columns are empty.
 void add_model_tables(const Subject& subject, bool intervals, Tables& tables);
 void add_selection_table(const Selection& selection, Tables& tables);
 
-/// Densities, box plots, predictive checks and residuals.
+Tidy densities_table(const Subject& subject);
+/// Box plots, predictive checks and residuals.
 void add_check_tables(const Subject& subject, Tables& tables);
 
 /// Tracks, series and budgets, but no more of them than a page can draw.

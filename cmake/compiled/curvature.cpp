@@ -1,4 +1,4 @@
-#include <pugmark/analysis/information.hpp>
+#include <pugmark/analysis/curvature.hpp>
 
 namespace pugmark {
 

@@ -2,6 +2,6 @@
 
 namespace pugmark {
 
-template std::shared_ptr<const Stream> stream_by_name(const std::string&, const std::string&, bool);
+template std::shared_ptr<const Stream> stream_by_name(const StreamChoice&);
 
 }  // namespace pugmark

@@ -8,5 +8,6 @@ template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
 
 template Fitted<> detail::search(const Problem&, const Tracks&, const FitOptions&,
                                  std::vector<Seed>);
+template Fitted<> detail::settle(Fitted<>, Index, const Tracks&, const LocalOptions&);
 
 }  // namespace pugmark

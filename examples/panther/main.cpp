@@ -13,7 +13,8 @@ namespace {
 constexpr const char* usage = R"(usage: panther [FILE [ANIMAL]] [options]
 Without a file, the panther is simulated. ANIMAL is 1 unless given.
   --figure N       1 simulation experiment, 2 families, 3 model types (the default),
-                   4 mean step by hour, 5 autocorrelation, 6 state parameters
+                   4 mean step by hour, 5 autocorrelation, 6 state parameters,
+                   7 semi-Markov against periodic models (not in the paper)
   --min-states N   3 unless given
   --max-states N   7 unless given, or 4 for the simulated panther
   --seed N, --threads N
@@ -35,11 +36,9 @@ void run(const examples::Arguments& arguments) {
       .fewest_states = std::min(arguments["--min-states"], most),
       .most_states = most,
       .fit = {.seed = arguments.seed(), .threads = arguments["--threads"]}};
-  const std::map figures{std::pair{2, &panther::figure_2},
-                         {3, &panther::figure_3},
-                         {4, &panther::figure_4},
-                         {5, &panther::figure_5},
-                         {6, &panther::figure_6}};
+  const std::map figures{std::pair{2, &panther::figure_2}, {3, &panther::figure_3},
+                         {4, &panther::figure_4},          {5, &panther::figure_5},
+                         {6, &panther::figure_6},          {7, &panther::compare_dwell_times}};
   if (!figures.contains(arguments["--figure"]) || words.size() > 2)
     throw pugmark::InputError(usage);
   if (words.empty())

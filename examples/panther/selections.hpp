@@ -29,7 +29,7 @@ inline void print_choices(const Selection& selection) {
       {"transition", "families", "states by BIC", "dBIC", "by ICL", "by knee point"}};
   for (const Ranked& row : selection.rows) {
     if (selection.best_of_type(row.model) != &row) continue;
-    table.row(row.model.transition().formula(), emission_name(row.model), row.model.states(),
+    table.row(chain_name(row.model), emission_name(row.model), row.model.states(),
               io::fixed(row.by(Criterion::bic).difference, 1),
               selection.best_of_type(row.model, Criterion::icl)->model.states(),
               selection.knee(row.model)->model.states());
@@ -79,6 +79,20 @@ inline void figure_6(const Tracks& tracks, const Settings& settings) {
   }
   std::cout << "Figure 6: log10 step length in each state of the models that BIC chooses.\n\n"
             << table;
+}
+
+/// The semi-Markov models that the paper had no tools for, beside its homogeneous and periodic
+/// ones.
+inline void compare_dwell_times(const Tracks& tracks, const Settings& settings) {
+  Candidates grid{.states = settings.states(),
+                  .emissions = {streams_of(LogNormal{"step"})},
+                  .transitions = {Transition{}, Transition{Sinusoidal{"hour"}}}};
+  std::vector<Model> models = grid.models();
+  grid.transitions = {Transition{}};
+  grid.dwells = {streams_of(Poisson{"dwell"}), streams_of(NegativeBinomial{"dwell"})};
+  std::ranges::copy(grid.models(), std::back_inserter(models));
+  std::cout << "Dwell times against a daily cycle, with log-normal steps.\n\n";
+  print_choices(select(models, tracks, {.fit = settings.fit}));
 }
 
 }  // namespace panther

@@ -55,7 +55,10 @@ inline void gradient_matches_differences(const Model& model, const Tracks& track
   }
   Pass{problem, Lanes::many_sets()}.run(requests);
 
-  Likelihood likelihood{problem};
+  Likelihood plain{problem};
+  const auto likelihood = [&](const Vector& point) {
+    return plain(point) - problem.coordinates.penalty(point);
+  };
   CHECK_THAT(alone.value, close_to(likelihood(alone.point)));
   for (const Evaluation& set : sets) CHECK_THAT(set.value, close_to(likelihood(set.point), 1e-9));
   for (Index k = 0; k < alone.point.size(); ++k) {

@@ -16,6 +16,13 @@ const std::vector<Case>& all() {
       {streams_of(ZeroInflated{Gamma{"y"}}), {{1, 1.2, 0.3}, {20, 8, 0.1}}},
       {streams_of(ZeroInflated{Weibull{"y"}}), {{0.8, 1, 0.3}, {2.5, 15, 0.1}}},
       {streams_of(Bernoulli{"y"}), {{0.08}, {0.9}}},
+      {streams_of(NegativeBinomial{"y"}), {{0.7, 2}, {19, 3}, {1e4, 50}, {3, 1e12}, {2, 0.05}}},
+      {streams_of(Binomial{"y", 12}), {{0.1}, {0.7}}},
+      {streams_of(Categorical{"y", {"a", "b", "c"}}), {{0.1, 0.05}, {3, 9}}},
+      {streams_of(StudentT{"y"}), {{-1, 0.5, 4}, {6, 2, 3}, {1e6, 0.01, 1e9}, {0, 1, 2}}},
+      {streams_of(InflatedBeta{"y"}), {{1.5, 9, 0.05, 0.3}, {7, 3, 0.2, 0.1}}},
+      {streams_of(Rounded{Gamma{"y"}}), {{1.5, 1.8}, {20, 8}, {7, 0.3}}},
+      {streams_of(Rounded{Normal{"y"}, 0.5}), {{-1, 0.4}, {3, 2}}},
       {streams_of(Gumbel{"y"}), {{100, 2}, {115, 4}}}};
   return cases;
 }

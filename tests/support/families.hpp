@@ -34,10 +34,8 @@ struct Case {
   std::vector<std::vector<double>> states;
 
   [[nodiscard]] const Stream& stream() const { return *streams.front(); }
-  [[nodiscard]] std::string name() const {
-    return stream().about.family +
-           (stream().about.support == Support::positive_or_zero ? " with zeros" : "");
-  }
+  [[nodiscard]] std::string name() const { return stream().about.label(); }
+
   /// The first two states, which persist.
   [[nodiscard]] Model model() const {
     Model made = Hmm{2, streams};

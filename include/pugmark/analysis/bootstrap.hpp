@@ -20,7 +20,7 @@ struct Bootstrap {
       : model(fitted) {
     const auto refit = [&](std::uint64_t seed) {
       return fit_direct(fitted, with_gaps_of(tracks, fitted, simulate(fitted, tracks, seed).tracks),
-                        {.tolerance = 1e-5});
+                        {.tolerance = 1e-5, .threads = 1});
     };
     for (Fitted<>& one : replicate(replicates, refit)) {
       if (one.converged()) refits.push_back(std::move(one.model));

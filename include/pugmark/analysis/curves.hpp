@@ -23,6 +23,9 @@ struct CurvePoint : Estimate {
 /// forgotten its start. `cycle` has the covariates of each step. As the chain lags behind its
 /// transitions, this is not the stationary distribution of each step's matrix.
 inline Matrix periodically_stationary(const Model& model, const Matrix& cycle, int group = 0) {
+  if (model.semi_markov())
+    throw InputError(
+        "with dwell times there is no periodic curve; simulate, or use stationary_curve");
   std::vector<Matrix> steps;
   Matrix lap = Matrix::Identity(model.states(), model.states());
   for (const auto covariates : cycle.colwise()) {
@@ -41,13 +44,13 @@ namespace detail {
 /// `probabilities(model)` has a column for each value of `grid`.
 template <class Probabilities>
 std::vector<CurvePoint> curve(const Uncertainty& uncertainty, const Numbers& grid, bool pairs,
-                              Probabilities probabilities) {
+                              Link link, Probabilities probabilities) {
   const auto flat = [&](const Model& model) -> Vector {
     return Matrix{probabilities(model)}.reshaped();
   };
   const int n = uncertainty.model().states();
   std::vector<CurvePoint> points;
-  for (int k = 0; const Estimate& estimate : uncertainty.delta(flat, Link::logit)) {
+  for (int k = 0; const Estimate& estimate : uncertainty.delta(flat, link)) {
     points.push_back(
         {estimate, grid[k / (pairs ? n * n : n)], pairs ? k / n % n : k % n, pairs ? k % n : -1});
     ++k;
@@ -65,12 +68,12 @@ std::vector<CurvePoint> matrix_curve(const Uncertainty& uncertainty, const std::
     throw InputError("the transitions have no covariate '", covariate, "'; they have ",
                      names.empty() ? "none" : quoted_list(names));
   }
-  return curve(uncertainty, grid, pairs, [&](const Model& model) {
+  return curve(uncertainty, grid, pairs, Link::logit, [&](const Model& model) {
     Numbers covariates = uncertainty.typical_covariates();
     Matrix result(pairs ? model.states() * model.states() : model.states(), std::ssize(grid));
     for (Index place = 0; place < result.cols(); ++place) {
       covariates[k] = grid[place];
-      result.col(place) = summary(model.transition_matrix(covariates, group));
+      result.col(place) = summary(model, model.transition_matrix(covariates, group));
     }
     return result;
   });
@@ -82,16 +85,24 @@ std::vector<CurvePoint> matrix_curve(const Uncertainty& uncertainty, const std::
 inline std::vector<CurvePoint> transition_curve(const Uncertainty& uncertainty,
                                                 const std::string& covariate, const Numbers& grid,
                                                 int group = 0) {
-  return detail::matrix_curve(
-      uncertainty, covariate, grid, group, true,
-      [](const Matrix& matrix) -> Vector { return matrix.transpose().reshaped(); });
+  return detail::matrix_curve(uncertainty, covariate, grid, group, true,
+                              [](const Model& /*model*/, const Matrix& matrix) -> Vector {
+                                return matrix.transpose().reshaped();
+                              });
 }
 
 /// For each value, the state probabilities that the chain would settle at if it stayed there.
 inline std::vector<CurvePoint> stationary_curve(const Uncertainty& uncertainty,
                                                 const std::string& covariate, const Numbers& grid,
                                                 int group = 0) {
-  return detail::matrix_curve(uncertainty, covariate, grid, group, false, stationary_distribution);
+  return detail::matrix_curve(uncertainty, covariate, grid, group, false,
+                              [](const Model& model, const Matrix& matrix) -> Vector {
+                                Vector shares = stationary_distribution(matrix);
+                                for (int state = 0; model.semi_markov() && state < model.states();
+                                     ++state)
+                                  shares[state] *= model.mean_dwell(state);
+                                return shares / shares.sum();
+                              });
 }
 
 /// For each time in a periodic model's cycle, the periodically stationary state probabilities.
@@ -105,7 +116,7 @@ inline std::vector<CurvePoint> periodic_curve(const Uncertainty& uncertainty, in
   last[period->covariate] = std::fmod(last[period->covariate], period->period);
   const Matrix cycle = cycle_ending_at(model.transition(), last, model.time_step);
   const Numbers times(cycle.row(period->covariate).begin(), cycle.row(period->covariate).end());
-  auto points = detail::curve(uncertainty, times, false, [&](const Model& moved) {
+  auto points = detail::curve(uncertainty, times, false, Link::logit, [&](const Model& moved) {
     return periodically_stationary(moved, cycle, group);
   });
   std::ranges::sort(points, {},

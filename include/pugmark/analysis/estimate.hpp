@@ -54,18 +54,21 @@ namespace detail {
 
 /// Calls `visit(value, is_fixed, describe)` for each parameter, where `describe()` names it.
 template <class Visit>
-void each_transition_parameter(const Model& model, Visit visit) {
+void each_transition_parameter(const Model& model, bool with_smooths, Visit visit) {
   const Names& terms = model.transition().terms();
   for (int group = 0; const Matrix& logits : model.parameters().logits) {
     for (int column = 0; column < logits.cols(); ++column) {
       const int from = column / model.states();
       const int to = column % model.states();
-      for (Index k = 0; k < logits.rows() && from != to; ++k) {
+      for (Index k = 0; k < logits.rows() && from != to && to != model.reference(from, group);
+           ++k) {
         const bool impossible = is_impossible(logits(k, column));
-        visit(impossible ? -infinity : logits(k, column), impossible, [&] {
-          return NamedParameter{{}, NamedParameter::Part::transition, "", terms[k], from,
-                                to, model.groups() > 1 ? group : -1};
-        });
+        if (model.transition().is_penalised(k) && !with_smooths) continue;
+        visit(impossible ? -infinity : logits(k, column),
+              impossible || model.is_forbidden(column, group), [&] {
+                return NamedParameter{{}, NamedParameter::Part::transition, "", terms[k], from,
+                                      to, model.groups() > 1 ? group : -1};
+              });
       }
     }
     ++group;
@@ -73,22 +76,45 @@ void each_transition_parameter(const Model& model, Visit visit) {
 }
 
 template <class Visit>
-void each_parameter(const Model& model, Visit visit) {
-  using Part = NamedParameter::Part;
-  const Parameters& values = model.parameters();
-  for (Index row = 0; const auto& stream : model.streams()) {
-    for (const Parameter& parameter : stream->about.parameters) {
-      for (int state = 0; state < model.states(); ++state) {
-        visit(values.emission(row, state), model.is_fixed(row), [&] {
-          return NamedParameter{
-              {}, Part::emission, stream->about.column, std::string{parameter.name}, state, -1,
-              -1, parameter.link};
-        });
-      }
-      ++row;
+void each_emission_parameter(const Model& model, bool with_smooths, Visit visit) {
+  const auto each_state = [&](const std::string& column, const std::string& name, Link link,
+                              Index row, auto value) {
+    for (int state = 0; state < model.states(); ++state) {
+      visit(value(state), row >= 0 && model.is_fixed(row, state), [&] {
+        return NamedParameter{{},  NamedParameter::Part::emission, column, name, state, -1, -1,
+                              link};
+      });
+    }
+  };
+  const Layout& layout = model.layout();
+  for (Index part = 0; part < layout.parts(); ++part) {
+    for (Index row = layout.part(part).first; row < layout.part(part).end(); ++row) {
+      const auto holds_row = [&](const auto& smooth) {
+        return row >= smooth.rows.first && row < smooth.rows.end();
+      };
+      if (!with_smooths && std::ranges::any_of(layout.smooths(), holds_row)) continue;
+      const Layout::Row& own = layout.rows()[row];
+      each_state(own.column, own.name, own.link, row,
+                 [&](int state) { return model.parameters().emission(row, state); });
+    }
+    const Stream& stream =
+        part < std::ssize(model.streams()) ? *model.streams()[part] : *layout.dwell();
+    for (double level = 0; const std::string& name : stream.about.levels) {
+      each_state(stream.about.column, concatenate("probability of ", name), Link::logit, -1,
+                 [&](int state) {
+                   return std::exp(stream.log_density(level, model.values(part, state)));
+                 });
+      ++level;
     }
   }
-  each_transition_parameter(model, visit);
+}
+
+template <class Visit>
+void each_parameter(const Model& model, bool with_smooths, Visit visit) {
+  using Part = NamedParameter::Part;
+  const Parameters& values = model.parameters();
+  each_emission_parameter(model, with_smooths, visit);
+  each_transition_parameter(model, with_smooths, visit);
   const bool has_initial = model.initial_kind() != Initial::Kind::stationary && model.states() > 1;
   for (int state = 0; state < model.states() && has_initial; ++state) {
     visit(values.initial[state], model.initial_kind() == Initial::Kind::fixed, [&] {
@@ -106,9 +132,10 @@ void each_parameter(const Model& model, Visit visit) {
 }  // namespace detail
 
 /// Every parameter with its value: emissions, transition logits, initial and group probabilities.
-inline std::vector<NamedParameter> named_parameters(const Model& model) {
+/// A smooth's penalised coefficients are left out unless asked for.
+inline std::vector<NamedParameter> named_parameters(const Model& model, bool with_smooths = false) {
   std::vector<NamedParameter> list;
-  detail::each_parameter(model, [&](double value, bool fixed, auto describe) {
+  detail::each_parameter(model, with_smooths, [&](double value, bool fixed, auto describe) {
     list.push_back(describe());
     list.back().value = value;
     list.back().note = fixed ? Estimate::Note::fixed : Estimate::Note::none;
@@ -117,10 +144,11 @@ inline std::vector<NamedParameter> named_parameters(const Model& model) {
 }
 
 /// Their values alone, in the same order.
-inline Vector parameter_values(const Model& model) {
+inline Vector parameter_values(const Model& model, bool with_smooths = false) {
   Numbers values;
-  detail::each_parameter(
-      model, [&](double value, bool /*fixed*/, auto /*describe*/) { values.push_back(value); });
+  detail::each_parameter(model, with_smooths, [&](double value, bool /*fixed*/, auto /*describe*/) {
+    values.push_back(value);
+  });
   return to_vector(values);
 }
 

@@ -15,14 +15,26 @@ class ExpectedSeries {
   ExpectedSeries(const Model& model, const Tracks& tracks, const std::string& column,
                  const Transform& transform)
       : tracks_(&tracks),
-        values_(&tracks.table().numbers(column)),
-        problem_(model, tracks, false),
+        values_(&tracks.table().column(column)),
+        problem_(model, tracks, {.observed = false}),
         moments_(model.states(), 3) {
-    const std::size_t s = model.stream_index(column);
+    if (!applies(model, column))
+      throw InputError("the series of '", column,
+                       "' cannot be computed under this model; simulate it");
+    const Margin& margin = model.layout().margin(column);
     for (int state = 0; state < model.states(); ++state) {
       moments_.row(state) =
-          partial_moments(*model.streams()[s], model.values(s, state), transform).transpose();
+          partial_moments(*margin.stream, model.values(margin.owner, state) + margin.first,
+                          transform)
+              .transpose();
     }
+  }
+
+  /// To an ordinary chain, and a stream whose distributions are the same in every row.
+  static bool applies(const Model& model, const std::string& column) {
+    const Margin& margin = model.layout().margin(column);
+    return !model.semi_markov() && !model.layout().has_effects(margin.owner) &&
+           margin.stream->about.trials_column.empty();
   }
 
   /// The mean in each of `count` classes of rows.
@@ -83,7 +95,7 @@ class ExpectedSeries {
           states.noalias() = step.transpose().lazyProduct(before);
           const Index row = tracks_->order()[t];
           const double weight =
-              is_missing((*values_)[row]) ? 0 : problem_.model.parameters().group_weights[group];
+              !values_->has_value(row) ? 0 : problem_.model.parameters().group_weights[group];
           visit(row, weight, states, step, problem_.design.moves[t] < 0);
           before.swap(states);
         }
@@ -92,7 +104,7 @@ class ExpectedSeries {
   }
 
   const Tracks* tracks_;
-  const Numbers* values_;
+  const Column* values_;
   Problem problem_;
   Matrix moments_;
 };

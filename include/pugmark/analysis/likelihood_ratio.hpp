@@ -12,13 +12,13 @@ namespace pugmark {
 
 struct LikelihoodRatio {
   double statistic = missing;  ///< twice the gain in log-likelihood
-  int degrees_of_freedom = 0;
+  double degrees_of_freedom = 0;
   double p_value = missing;
 };
 
 namespace detail {
 
-inline LikelihoodRatio chi_squared_test(double gain, int degrees) {
+inline LikelihoodRatio chi_squared_test(double gain, double degrees) {
   const double statistic = std::max(0.0, 2 * gain);
   return {statistic, degrees, boost::math::gamma_q(degrees / 2.0, statistic / 2, MathPolicy{})};
 }
@@ -107,7 +107,7 @@ inline SeparateFits fit_separately(const Model& model, const Tracks& tracks, std
   }
   SeparateFits result{fit(model, tracks, options), labels.levels, {}, {}};
   double gain = result.shared.usable() ? -result.shared.log_likelihood : missing;
-  int degrees = -result.shared.free_parameters;
+  double degrees = -result.shared.free_parameters;
   for (const std::string& label : labels.levels) {
     const Tracks own =
         tracks.only([&](const auto& track) { return labels[tracks.rows(track).front()] == label; });

@@ -18,7 +18,8 @@ namespace detail {
 /// Maps the real line onto a support, on which scale the built-in densities are smooth.
 inline Link link_onto(Support support) {
   if (support == Support::real) return Link::identity;
-  return support == Support::proportion ? Link::logit : Link::log;
+  return support == Support::proportion || support == Support::unit_interval ? Link::logit
+                                                                             : Link::log;
 }
 
 /// On that scale, the range outside which a state has next to no probability.
@@ -26,7 +27,8 @@ inline std::array<double, 2> bulk(const Stream& stream, const double* state) {
   const Support support = stream.about.support;
   if (support == Support::angle) return {stream.mean(state) - pi, stream.mean(state) + pi};
   const Link link = link_onto(support);
-  const double limit = link == Link::identity ? 1e100 : (is_point_mass(support, 1) ? 36 : 700);
+  const double limit =
+      link == Link::identity ? 1e100 : (stream.about.discrete() || link == Link::logit ? 36 : 700);
   const double at_zero = is_point_mass(support, 0) ? stream.cdf(0, state) : 0;
   const auto where = [&](double probability) {
     std::array ends{-limit, limit};
@@ -43,8 +45,8 @@ inline std::array<double, 2> bulk(const Stream& stream, const double* state) {
 
 /// In one state: the probability that the transform is finite, and the expectations there of it and
 /// of its square. From the family's moments if they serve, and otherwise by quadrature.
-inline Vector partial_moments(const Stream& stream, const double* state,
-                              const Transform& transform) {
+inline Vector partial_moments(const Stream& stream, const double* state, const Transform& transform,
+                              int pieces = 200) {
   if (!transform && stream.about.has_variance) {
     return Vector{{1, stream.mean(state), stream.variance(state) + square(stream.mean(state))}};
   }
@@ -60,16 +62,22 @@ inline Vector partial_moments(const Stream& stream, const double* state,
   };
   const Support support = stream.about.support;
   const auto [low, high] = detail::bulk(stream, state);
-  if (is_point_mass(support, 0)) add(0, 1);
-  if (is_point_mass(support, 1)) {
-    for (auto y = std::max(1LL, std::llround(std::exp(low))); y <= std::llround(std::exp(high));
-         ++y)
-      add(static_cast<double>(y), 1);
+  const Link link = support == Support::angle ? Link::angle : detail::link_onto(support);
+  if (stream.about.discrete()) {
+    // Every value, or of very many, evenly spaced ones that stand for those between them.
+    const double unit = stream.about.unit > 0 ? stream.about.unit : 1;
+    const double first = std::floor(from_link_scale(link, low) / unit);
+    const double count = std::ceil(from_link_scale(link, high) / unit) - first;
+    const double stride = std::max(std::ceil(count / 1e6), 1.0);
+    if (first > 0 && support != Support::real) add(0, 1);
+    for (int k = 0; k * stride <= count; ++k) add((first + k * stride) * unit, stride);
     return moments;
   }
+  for (const double end : {0.0, 1.0}) {
+    if (is_point_mass(support, end)) add(end, 1);
+  }
   using Rule = boost::math::quadrature::gauss<double, 30>;
-  constexpr int pieces = 200;
-  const Link link = support == Support::angle ? Link::angle : detail::link_onto(support);
+
   const double half = (high - low) / (2 * pieces);
   for (int piece = 0; piece < pieces; ++piece) {
     for (std::size_t k = 0; k < 2 * Rule::abscissa().size(); ++k) {

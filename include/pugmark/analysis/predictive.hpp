@@ -21,7 +21,7 @@ struct CheckOptions {
 /// A statistic at one hour or lag.
 struct Comparison {
   double observed;
-  double exact;    ///< what the model expects, computed
+  double exact;    ///< what the model expects, computed; missing unless ExpectedSeries applies
   Band simulated;  ///< what it expects, and how much that varies, by simulation
   /// Simulated with the states held to the Viterbi path. That path has seen the data, so this can
   /// show patterns that the model cannot predict.
@@ -53,10 +53,11 @@ inline std::vector<int> hours_of(const Tracks& tracks, const std::string& column
 /// have the real tracks, covariates and missing values.
 inline PredictiveCheck predictive_check(const Model& model, const Tracks& tracks,
                                         const std::string& column, CheckOptions options = {}) {
-  const std::size_t s = model.stream_index(column);
-  if (!options.transform && model.streams()[s]->about.support == Support::angle)
+  const Margin& margin = model.layout().margin(column);
+  if (!options.transform && margin.stream->about.support == Support::angle)
     options.transform = [](double y) { return std::cos(y); };
-  const Numbers& real = tracks.table().numbers(column);
+  const Numbers real = read_margin(*margin.stream, tracks.table());
+  const RowParameters parameters{model, tracks};
   const std::vector<int> hours =
       options.hour.empty() ? std::vector<int>(real.size()) : detail::hours_of(tracks, options.hour);
   const auto joined = [](const Vector& a, const Vector& b) -> Vector {
@@ -78,14 +79,17 @@ inline PredictiveCheck predictive_check(const Model& model, const Tracks& tracks
                   autocorrelation(values, tracks, options.max_lag));
   };
   const auto given = [&](const std::vector<int>& path, Random& random) {
-    return statistics(detail::draw_stream(model, s, tracks, path, random));
+    return statistics(detail::draw_stream(model, margin.owner, parameters, tracks, path,
+                                          random)[margin.first / margin.stream->size()]);
   };
 
   const Vector observed = statistics(real);
-  const ExpectedSeries expected{model, tracks, column, options.transform};
-  const Vector exact =
-      joined(expected.means(hours, hours_per_day), expected.autocorrelation(options.max_lag));
-  const Problem layout{model, tracks, false};
+  Vector exact = Vector::Constant(observed.size(), missing);
+  if (ExpectedSeries::applies(model, column)) {
+    const ExpectedSeries expected{model, tracks, column, options.transform};
+    exact = joined(expected.means(hours, hours_per_day), expected.autocorrelation(options.max_lag));
+  }
+  const Problem layout{model, tracks, {.observed = false}};
   const auto simulated = bands_of(replicate(options.replicates, [&](std::uint64_t seed) {
     Random random{seed};
     return given(detail::draw_states(layout, tracks, random).states, random);

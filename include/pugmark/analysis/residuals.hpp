@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/analysis/series.hpp>
+#include <pugmark/inference/row_parameters.hpp>
 #include <pugmark/inference/sample_path.hpp>
 
 #include <algorithm>
@@ -40,11 +41,12 @@ inline double to_residual(double probability) {
   return normal_quantile(std::clamp(probability, 0x1p-53, 1 - 0x1p-53));
 }
 
-inline Residuals stream_residuals(const Model& model, std::size_t s, const Tracks& tracks,
-                                  const Matrix& predicted, std::vector<int> path, Random& random) {
-  const Stream& stream = *model.streams()[s];
+inline Residuals stream_residuals(const Margin& margin, const RowParameters& parameters,
+                                  const Tracks& tracks, const Matrix& predicted,
+                                  std::vector<int> path, Random& random) {
+  const Stream& stream = *margin.stream;
   const Support support = stream.about.support;
-  const Numbers& values = tracks.table().numbers(stream.about.column);
+  const Numbers values = read_margin(stream, tracks.table());
   Residuals result{stream.about.column, Numbers(values.size(), missing),
                    Numbers(values.size(), missing), std::move(path)};
   // Exact reversals are a point mass of the data, which takes its own share of the upper tail.
@@ -52,16 +54,15 @@ inline Residuals stream_residuals(const Model& model, std::size_t s, const Track
       support == Support::angle ? std::ranges::count_if(values, is_reversal) : 0);
   const double share = reversals / static_cast<double>(std::ssize(values) -
                                                        std::ranges::count_if(values, is_missing));
-  Vector below(model.states());
+  Vector below(predicted.cols());
   for (const auto row : tracks.order()) {
     const double y = values[row];
     if (is_missing(y)) continue;
     const double part = random.uniform();
-    for (int state = 0; state < model.states(); ++state) {
-      const double* own = model.values(s, state);
+    for (int state = 0; state < below.size(); ++state) {
+      const double* own = parameters.of(margin, row, state);
       below[state] = reversals > 0 && is_reversal(y) ? 1 - part * share : stream.cdf(y, own);
-      if (is_point_mass(support, y))
-        below[state] = std::lerp(below[state], y == 0 ? 0 : stream.cdf(y - 1, own), part);
+      if (stream.about.has_mass_at(y)) below[state] -= part * std::exp(stream.log_density(y, own));
     }
     result.overall[row] = to_residual(predicted.row(row).dot(below));
     result.within_state[row] = to_residual(below[result.states[row]]);
@@ -71,15 +72,17 @@ inline Residuals stream_residuals(const Model& model, std::size_t s, const Track
 
 }  // namespace detail
 
-/// For each stream. They are randomised over any point mass, by `seed`.
+/// For each observed column. They are randomised over any point mass, by `seed`.
 inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks& tracks,
                                                std::uint64_t seed = 1) {
-  const Matrix predicted = predicted_probabilities(model, tracks);
+  const Problem problem{model, tracks};
+  const Matrix predicted = predicted_probabilities(problem, tracks);
+  const RowParameters parameters{model, tracks};
   Random random{seed, 3};  // not the stream that a simulation with this seed used
-  const std::vector<int> path = sample_path(Problem{model, tracks}, tracks, random);
+  const std::vector<int> path = sample_path(problem, tracks, random);
   std::vector<Residuals> all;
-  for (std::size_t s = 0; s < model.streams().size(); ++s)
-    all.push_back(detail::stream_residuals(model, s, tracks, predicted, path, random));
+  for (const Margin& margin : model.layout().margins())
+    all.push_back(detail::stream_residuals(margin, parameters, tracks, predicted, path, random));
   return all;
 }
 

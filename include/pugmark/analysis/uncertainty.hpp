@@ -1,7 +1,7 @@
 #pragma once
 
+#include <pugmark/analysis/curvature.hpp>
 #include <pugmark/analysis/estimate.hpp>
-#include <pugmark/analysis/information.hpp>
 #include <pugmark/analysis/replicates.hpp>
 #include <pugmark/model/hmm.hpp>
 
@@ -18,7 +18,8 @@ struct UncertaintyOptions {
 };
 
 /// The covariates at which curves hold those that they do not vary: each one's mean, or for the
-/// time of a cycle or the index of a factor's level, its median.
+/// time of a cycle or the index of a factor's level, its median; for a random intercept, the
+/// population.
 inline Numbers typical_covariates(const Transition& transition, const Tracks& tracks) {
   Numbers typical;
   for (const std::string& name : transition.covariates()) {
@@ -27,8 +28,11 @@ inline Numbers typical_covariates(const Transition& transition, const Tracks& tr
     std::ranges::nth_element(values, middle);
     const auto& cycle = transition.cycle();
     const bool time = cycle && cycle->covariate == std::ssize(typical);
-    typical.push_back(time || transition.levels().contains(name) ? *middle
-                                                                 : to_vector(values).mean());
+    const auto factor = transition.levels().find(name);
+    if (factor != transition.levels().end() && factor->second.back().empty())
+      *middle = static_cast<double>(factor->second.size() - 1);
+    typical.push_back(time || factor != transition.levels().end() ? *middle
+                                                                  : to_vector(values).mean());
   }
   return typical;
 }
@@ -46,9 +50,11 @@ class Uncertainty {
   [[nodiscard]] const Numbers& typical_covariates() const { return typical_; }
 
   /// Every parameter. Those without a standard error have a note that says why.
-  [[nodiscard]] std::vector<NamedParameter> parameters() const {
-    std::vector<NamedParameter> list = named_parameters(model_);
-    const auto estimates = propagate(parameter_values, [&](Index k) { return list[k].link; });
+  [[nodiscard]] std::vector<NamedParameter> parameters(bool with_smooths = false) const {
+    std::vector<NamedParameter> list = named_parameters(model_, with_smooths);
+    const auto estimates =
+        propagate([&](const Model& moved) { return parameter_values(moved, with_smooths); },
+                  [&](Index k) { return list[k].link; });
     for (std::size_t k = 0; k < list.size(); ++k) {
       if (list[k].note == Estimate::Note::fixed) continue;
       static_cast<Estimate&>(list[k]) = estimates[k];

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <concepts>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -28,19 +29,39 @@ inline std::string to_text(double value) {
   return text;
 }
 
+namespace detail {
+
+/// Text or a number. Erasing their types keeps every message from compiling code of its own.
+struct TextPart {
+  std::string_view text{};
+  double number = 0;
+  bool is_number = false;
+
+  template <class Part>
+  static TextPart of(const Part& part) {
+    if constexpr (std::is_arithmetic_v<Part>) {
+      return {{}, static_cast<double>(part), true};
+    } else {
+      return {part};
+    }
+  }
+};
+
+[[gnu::noinline]] inline std::string join(std::initializer_list<TextPart> parts) {
+  std::string text;
+  for (const TextPart& part : parts) {
+    text += part.text;
+    if (part.is_number) append_text(text, part.number);
+  }
+  return text;
+}
+
+}  // namespace detail
+
 /// Text and numbers, one after another.
 template <class... Parts>
 std::string concatenate(const Parts&... parts) {
-  std::string text;
-  const auto append = [&]<class Part>(const Part& part) {
-    if constexpr (std::is_arithmetic_v<Part>) {
-      append_text(text, static_cast<double>(part));
-    } else {
-      text += part;
-    }
-  };
-  (append(parts), ...);
-  return text;
+  return detail::join({detail::TextPart::of(parts)...});
 }
 
 /// 'a', 'b', 'c'
@@ -56,7 +77,10 @@ class InputError : public std::invalid_argument {
  public:
   template <class... Parts>
   explicit InputError(std::string_view first, const Parts&... parts)
-      : std::invalid_argument(concatenate(first, parts...)) {}
+      : InputError({detail::TextPart{first}, detail::TextPart::of(parts)...}) {}
+
+ private:
+  [[gnu::cold, gnu::noinline]] InputError(std::initializer_list<detail::TextPart> parts) : std::invalid_argument(detail::join(parts)) {}
 };
 
 }  // namespace pugmark

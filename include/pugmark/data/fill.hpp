@@ -17,10 +17,7 @@ Index fill_covariate(Tracks& tracks, const std::string& name, Predicate allowed,
   Column column = tracks.table().column(name);
   auto* const numbers = std::get_if<Numbers>(&column.values);
   auto* const labels = std::get_if<Labels>(&column.values);
-  const auto known = [&](Index row) {
-    return numbers != nullptr ? !is_missing((*numbers)[row])
-                              : labels->codes[row] != Labels::missing_code;
-  };
+  const auto known = [&](Index row) { return column.has_value(row); };
   Index filled = 0;
   for (const auto& track : tracks.tracks()) {
     const auto rows = tracks.rows(track);

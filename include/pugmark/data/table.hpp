@@ -71,6 +71,12 @@ struct Column {
     const auto* numbers = std::get_if<Numbers>(&values);
     return numbers != nullptr ? std::ssize(*numbers) : std::ssize(std::get<Labels>(values).codes);
   }
+
+  [[nodiscard]] bool has_value(Index row) const {
+    const auto* numbers = std::get_if<Numbers>(&values);
+    return numbers != nullptr ? !is_missing((*numbers)[row])
+                              : std::get<Labels>(values).codes[row] != Labels::missing_code;
+  }
 };
 
 /// Named columns of equal length.

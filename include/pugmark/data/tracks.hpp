@@ -45,6 +45,7 @@ class Tracks {
       order_.insert(order_.end(), list.begin(), list.end());
     }
     individuals_ = std::move(ids.levels);
+    in_order_ = std::ranges::is_sorted(order_);
   }
 
   [[nodiscard]] Index rows() const { return table_.rows(); }
@@ -58,6 +59,27 @@ class Tracks {
   [[nodiscard]] const RowList& order() const { return order_; }
   [[nodiscard]] std::span<const std::int32_t> rows(const Track& track) const {
     return std::span{order_}.subspan(track.span.first, track.span.size);
+  }
+
+  [[nodiscard]] Index longest() const {
+    return std::ranges::max(tracks_, {}, [](const Track& track) { return track.span.size; })
+        .span.size;
+  }
+
+  /// Values in the table's order, track by track; and the reverse.
+  template <class T>
+  [[nodiscard]] std::vector<T> by_track(std::vector<T> values) const {
+    if (in_order_) return values;
+    std::vector<T> result(values.size());
+    for (std::size_t t = 0; t < values.size(); ++t) result[t] = values[order_[t]];
+    return result;
+  }
+  template <class T>
+  [[nodiscard]] std::vector<T> by_row(std::vector<T> values) const {
+    if (in_order_) return values;
+    std::vector<T> result(values.size());
+    for (std::size_t t = 0; t < values.size(); ++t) result[order_[t]] = values[t];
+    return result;
   }
 
   /// For each row of the table.
@@ -75,6 +97,19 @@ class Tracks {
       throw InputError("column '", column.name, "' divides the tracks and cannot be replaced");
     }
     table_.set(std::move(column));
+  }
+
+  /// Makes a column missing in the rows for which `unwanted(row)` holds.
+  template <class Predicate>
+  void erase(std::string_view name, Predicate unwanted) {
+    Column column = table_.column(name);
+    for (Index row = 0; row < rows(); ++row) {
+      if (!unwanted(row)) continue;
+      if (auto* numbers = std::get_if<Numbers>(&column.values)) (*numbers)[row] = missing;
+      if (auto* labels = std::get_if<Labels>(&column.values))
+        labels->codes[row] = Labels::missing_code;
+    }
+    set(std::move(column));
   }
 
   /// The tracks for which `keep(track)` holds.
@@ -113,6 +148,7 @@ class Tracks {
   std::vector<std::string> individuals_;
   std::vector<Track> tracks_;
   RowList order_;
+  bool in_order_ = true;
 };
 
 }  // namespace pugmark

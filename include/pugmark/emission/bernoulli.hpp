@@ -16,13 +16,13 @@ struct Bernoulli {
   static constexpr std::array parameters{Parameter{"prob", Link::logit}};
 
   static Values<1> features(double y) { return {y}; }
-  static Values<2> coefficients(const Values<1>& p) { return {std::log1p(-p[0]), std::log(p[0])}; }
+  static Packs<2> coefficients(const Packs<1>& p) { return {log1p(-p[0]), log(p[0])}; }
   static Pack kernel(const Packs<1>& y, const Packs<2>& state) {
     return y[0] > 0 ? state[1] : state[0];
   }
   static Packs<1> statistics(const Packs<1>& y, const Packs<2>& /*state*/) { return y; }
-  static Score<1> score(const Values<1>& p, const Values<1>& means) {
-    return {{means[0] - p[0]}, {{{variance(p)}}}};
+  static Score<1> score(const Packs<1>& p, const Packs<1>& means) {
+    return {{means[0] - p[0]}, {{{p[0] * (1 - p[0])}}}};
   }
   static Values<1> maximise(const Values<1>& /*p*/, const Values<1>& means) {
     return {std::clamp(means[0], 1e-15, 1 - 1e-15)};

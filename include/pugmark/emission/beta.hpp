@@ -20,17 +20,17 @@ struct Beta {
                                          Parameter{"shape2", Link::log}};
 
   static Values<2> features(double y) { return {std::log(y), std::log1p(-y)}; }
-  static Values<3> coefficients(const Values<2>& p) {
+  static Packs<3> coefficients(const Packs<2>& p) {
     return {p[0] - 1, p[1] - 1, log_gamma(p[0] + p[1]) - log_gamma(p[0]) - log_gamma(p[1])};
   }
   static Pack kernel(const Packs<2>& logs, const Packs<3>& state) {
     return state[0] * logs[0] + state[1] * logs[1] + state[2];
   }
   static Packs<2> statistics(const Packs<2>& logs, const Packs<3>& /*state*/) { return logs; }
-  static Score<2> score(const Values<2>& p, const Values<2>& means) {
+  static Score<2> score(const Packs<2>& p, const Packs<2>& means) {
     const auto [a, b] = p;
-    const double slope = digamma(a + b);
-    const double shared = trigamma(a + b);
+    const Pack slope = digamma(a + b);
+    const Pack shared = trigamma(a + b);
     return {{a * (means[0] + slope - digamma(a)), b * (means[1] + slope - digamma(b))},
             {{{a * a * (trigamma(a) - shared), -a * b * shared},
               {-a * b * shared, b * b * (trigamma(b) - shared)}}}};

@@ -1,54 +1,66 @@
 #pragma once
 
-#include <pugmark/emission/bernoulli.hpp>
-#include <pugmark/emission/beta.hpp>
-#include <pugmark/emission/exponential.hpp>
-#include <pugmark/emission/gamma.hpp>
-#include <pugmark/emission/joint.hpp>
-#include <pugmark/emission/lognormal.hpp>
-#include <pugmark/emission/poisson.hpp>
-#include <pugmark/emission/von_mises.hpp>
-#include <pugmark/emission/weibull.hpp>
-#include <pugmark/emission/wrapped_cauchy.hpp>
-#include <pugmark/emission/zero_inflated.hpp>
+#include <pugmark/emission/families.hpp>
 
-#include <array>
 #include <memory>
 #include <string>
 #include <tuple>
+#include <vector>
 
 namespace pugmark {
 
-using BuiltInFamilies = std::tuple<Gamma, LogNormal, Weibull, Exponential, VonMises, WrappedCauchy,
-                                   Normal, Beta, Poisson, Bernoulli>;
+/// The families that take a column and nothing else.
+using PlainFamilies =
+    std::tuple<Gamma, LogNormal, Weibull, Exponential, VonMises, WrappedCauchy, Normal, StudentT,
+               Beta, InflatedBeta, Poisson, NegativeBinomial, Bernoulli>;
 
-/// A stream whose family is chosen at run time, with a mass at zero if asked.
-template <class Families = BuiltInFamilies>
-std::shared_ptr<const Stream> stream_by_name(const std::string& column, const std::string& family,
-                                             bool zero_mass) {
-  std::shared_ptr<const Stream> stream;
+/// A stream as a command line or a model file names it.
+struct StreamChoice {
+  std::vector<std::string> columns;
+  std::string family;
+  bool zero_mass = false;
+  double unit = 0;  ///< to round to
+  double trials = missing;
+  std::string trials_column{};
+  std::vector<std::string> levels{};
+};
+
+/// A template only so that a build can compile every family once.
+template <class Families = PlainFamilies>
+std::shared_ptr<const Stream> stream_by_name(const StreamChoice& choice) {
+  const std::string& family = choice.family;
+  const std::string& column = choice.columns.at(0);
+  Streams made;
   std::vector<std::string_view> names;
-  const auto offer = [&]<class F>(const F& /*type*/) {
-    names.push_back(F::name);
-    if (F::name != family) return;
-    if (!zero_mass) {
-      stream = streams_of(F{column}).front();
-    } else if constexpr (F::support == Support::positive) {
-      stream = streams_of(ZeroInflated{F{column}}).front();
-    } else {
-      throw InputError("stream '", column, "': the ", family, " family takes no zero mass");
-    }
+  const auto offer = [&](std::string_view name, auto make) {
+    names.push_back(name);
+    if (name == family) made = make();
   };
-  std::apply([&](const auto&... type) { (offer(type), ...); }, Families{});
-  if (!stream)
+  const auto offer_plain = [&]<class F>(const F& /*type*/) {
+    offer(F::name, [&] {
+      if constexpr (F::support == Support::positive) {
+        if (choice.zero_mass) return streams_of(ZeroInflated{F{column}});
+      }
+      return streams_of(F{column});
+    });
+  };
+  std::apply([&](const auto&... type) { (offer_plain(type), ...); }, Families{});
+  offer(Binomial::name, [&] {
+    if (!choice.trials_column.empty()) return streams_of(Binomial{column, choice.trials_column});
+    if (!is_missing(choice.trials)) return streams_of(Binomial{column, choice.trials});
+    throw InputError("stream '", column,
+                     "': give the trials, as in binomial(10) or binomial(COLUMN)");
+  });
+  offer("categorical", [&] { return streams_of(Categorical{column, choice.levels}); });
+  offer("multivariate_normal", [&] { return streams_of(MultivariateNormal{choice.columns}); });
+  if (made.empty())
     throw InputError("stream '", column, "': there is no family '", family, "'; there are ",
                      quoted_list(names));
-  return stream;
+  return (choice.unit == 0 ? made : streams_of(Rounded{made, choice.unit})).front();
 }
 
 #ifdef PUGMARK_COMPILED
-extern template std::shared_ptr<const Stream> stream_by_name(const std::string&, const std::string&,
-                                                             bool);
+extern template std::shared_ptr<const Stream> stream_by_name(const StreamChoice&);
 #endif
 
 }  // namespace pugmark

@@ -8,7 +8,7 @@
 
 namespace pugmark::detail {
 
-inline Values<2> unit_vector(double angle) { return {std::cos(angle), std::sin(angle)}; }
+inline Values<2> direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
 /// 1 - cos and sin of the angle from the mean to y, both given as unit vectors. The first is half
 /// the squared chord, which stays accurate for the small angles of a concentrated state.

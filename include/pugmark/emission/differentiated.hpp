@@ -17,8 +17,8 @@ struct Differentiated : F {
 
   static Values<1> features(double y) { return {y}; }
 
-  static Values<2 * size> coefficients(const Values<size>& values) {
-    Values<2 * size> result{};
+  static Packs<2 * size> coefficients(const Packs<size>& values) {
+    Packs<2 * size> result{};
     for (std::size_t k = 0; k < size; ++k) {
       result[k] = values[k];
       result[size + k] = link_slope(F::parameters[k].link, values[k]);
@@ -48,7 +48,7 @@ struct Differentiated : F {
     return result;
   }
 
-  static Score<size> score(const Values<size>& /*values*/, const Values<statistic_count>& means) {
+  static Score<size> score(const Packs<size>& /*values*/, const Packs<statistic_count>& means) {
     Score<size> result;
     for (std::size_t k = 0, next = size; k < size; ++k) {
       result.gradient[k] = means[k];

@@ -15,13 +15,13 @@ struct Exponential {
   static constexpr std::array parameters{Parameter{"rate", Link::log}};
 
   static Values<1> features(double y) { return {y}; }
-  static Values<2> coefficients(const Values<1>& p) { return {p[0], std::log(p[0])}; }
+  static Packs<2> coefficients(const Packs<1>& p) { return {p[0], log(p[0])}; }
   static Pack kernel(const Packs<1>& y, const Packs<2>& state) {
     return state[1] - state[0] * y[0];
   }
   static Packs<1> statistics(const Packs<1>& y, const Packs<2>& /*state*/) { return y; }
-  static Score<1> score(const Values<1>& p, const Values<1>& means) {
-    return {{1 - p[0] * means[0]}, {{{1}}}};
+  static Score<1> score(const Packs<1>& p, const Packs<1>& means) {
+    return {{1 - p[0] * means[0]}, {{{broadcast(1)}}}};
   }
   static Values<1> maximise(const Values<1>& /*p*/, const Values<1>& means) {
     return {1 / means[0]};

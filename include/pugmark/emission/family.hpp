@@ -23,8 +23,8 @@ using Packs = std::array<Pack, Size>;
 /// The mean gradient of the log density on the link scale, and the information per observation.
 template <std::size_t Size>
 struct Score {
-  Values<Size> gradient{};
-  std::array<Values<Size>, Size> information{};
+  Packs<Size> gradient{};
+  std::array<Packs<Size>, Size> information{};  ///< only the lower triangle is read
 };
 
 template <class F>
@@ -47,23 +47,25 @@ concept HasLogDensity = requires(const F& family, Dual<0> y) {
 
 template <class F>
 using FeaturesOf = decltype(std::declval<const F&>().features(0.0));
-template <class F>
-using CoefficientsOf = decltype(std::declval<const F&>().coefficients(ValuesOf<F>{}));
 template <class Array>
 using PacksOf = Packs<std::tuple_size_v<Array>>;
+template <class F>
+using CoefficientsOf = decltype(std::declval<const F&>().coefficients(PacksOf<ValuesOf<F>>{}));
 template <class F>
 using StatisticsOf = Values<std::tuple_size_v<decltype(std::declval<const F&>().statistics(
     PacksOf<FeaturesOf<F>>{}, PacksOf<CoefficientsOf<F>>{}))>>;
 
 /// The fast way, which splits the work by how often it is done: `features` once per observation,
 /// `coefficients` once per state and pass, `kernel` (the log density) and `statistics` for every
-/// row and state, and `score` once from the statistics' weighted means.
+/// row and state, and `score` once from the statistics' weighted means. A parameter that depends on
+/// covariates has its coefficients and score taken in every row.
 template <class F>
-concept HasKernel = requires(const F& family, PacksOf<FeaturesOf<F>> features,
-                             PacksOf<CoefficientsOf<F>> coefficients, StatisticsOf<F> means) {
-  { family.kernel(features, coefficients) } -> std::same_as<Pack>;
-  { family.score(ValuesOf<F>{}, means) } -> std::same_as<Score<F::parameters.size()>>;
-};
+concept HasKernel =
+    requires(const F& family, PacksOf<FeaturesOf<F>> features,
+             PacksOf<CoefficientsOf<F>> coefficients, PacksOf<StatisticsOf<F>> means) {
+      { family.kernel(features, coefficients) } -> std::same_as<Pack>;
+      { family.score(PacksOf<ValuesOf<F>>{}, means) } -> std::same_as<Score<F::parameters.size()>>;
+    };
 
 template <class F>
 concept Family = DescribedFamily<F> && (HasLogDensity<F> || HasKernel<F>);
@@ -97,6 +99,10 @@ template <class F>
 concept HasVariance = requires(const F& family, ValuesOf<F> values) {
   { family.variance(values) } -> std::convertible_to<double>;
 };
+
+/// The binomial's: a number of trials, which may differ from row to row.
+template <class F>
+concept HasTrials = requires(const F& family) { family.with_trials(1.0); };
 
 /// Turns a failed concept into one line that names what is missing.
 template <class F>

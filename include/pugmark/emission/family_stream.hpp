@@ -4,7 +4,6 @@
 #include <pugmark/emission/stream.hpp>
 
 #include <algorithm>
-#include <span>
 
 namespace pugmark {
 
@@ -12,34 +11,31 @@ namespace pugmark {
 template <Family Given>
 class FamilyStream final : public Stream {
   using F = WithKernel<Given>;
+  static constexpr int parameter_count = F::parameters.size();
   static constexpr int feature_count = std::tuple_size_v<FeaturesOf<F>>;
   static constexpr int coefficient_count = std::tuple_size_v<CoefficientsOf<F>>;
   static constexpr int statistic_count = std::tuple_size_v<StatisticsOf<F>>;
 
  public:
-  explicit FamilyStream(const Given& family)
-      : Stream({.column = family.column,
-                .family = std::string{F::name},
-                .support = F::support,
-                .parameters = {F::parameters.begin(), F::parameters.end()},
-                .coefficients = coefficient_count,
-                .statistics = 1 + statistic_count,
-                .has_maximiser = HasMaximiser<F>,
-                .has_variance = HasMean<F> && HasVariance<F>}),
-        family_(family) {}
+  explicit FamilyStream(const Given& family) : Stream(describe(family)), family_(family) {}
 
-  [[nodiscard]] Matrix features(std::span<const double> values) const override {
-    Matrix result = Matrix::Constant(std::ssize(values) + pack_width, feature_count, missing);
-    for (Index row = 0; row < std::ssize(values); ++row) {
-      if (is_missing(values[row])) continue;
-      const auto features = family_.features(values[row]);
-      for (int k = 0; k < feature_count; ++k) result(row, k) = features[k];
-    }
-    return result;
+  [[nodiscard]] std::string_view objection(double y, double trials) const override {
+    return y > trials ? "is more than the number of trials; correct one of them"
+                      : Stream::objection(y, trials);
   }
 
-  void coefficients(const double* parameters, double* result) const override {
-    std::ranges::copy(family_.coefficients(values(parameters)), result);
+  void write_features(const double* const* columns, Index rows, double* features,
+                      Index stride) const override {
+    const double* trials = about.trials_column.empty() ? nullptr : columns[1];
+    for (Index row = 0; row < rows; ++row) {
+      if (is_missing(columns[0][row])) continue;
+      const auto own = given(trials, row).features(columns[0][row]);
+      for (int k = 0; k < feature_count; ++k) features[row + k * stride] = own[k];
+    }
+  }
+
+  void coefficients(const Pack* parameters, Pack* result) const override {
+    std::ranges::copy(family_.coefficients(first<parameter_count>(parameters)), result);
   }
 
   [[gnu::flatten]] void add_log_densities(const StreamBlock& given, Pack* table) const override {
@@ -69,73 +65,109 @@ class FamilyStream final : public Stream {
     }
   }
 
-  void add_score(const double* parameters, const double* sums, double* gradient,
-                 Matrix& information) const override {
-    if (!(sums[0] > 0)) return;
-    const auto score = family_.score(values(parameters), means(sums));
-    for (int k = 0; k < size(); ++k) {
-      gradient[k] += sums[0] * score.gradient[k];
-      for (int l = 0; l <= k; ++l) information(k, l) += sums[0] * score.information[k][l];
+  void score(const Pack* parameters, const Pack* sums, Pack* result) const override {
+    const Pack weight = sums[0];
+    const auto own = family_.score(first<parameter_count>(parameters), means(sums));
+    const auto total = [&](Pack mean) { return weight > least_weight ? weight * mean : Pack{}; };
+    for (int k = 0; k < parameter_count; ++k) {
+      result[k] = total(own.gradient[k]);
+      for (int l = 0; l <= k; ++l)
+        result[parameter_count + triangle(k, l)] = total(own.information[k][l]);
     }
   }
 
   void maximise(double* parameters, const double* sums) const override {
     if constexpr (HasMaximiser<F>) {
-      if (sums[0] > 0)
+      if (sums[0] > least_weight)
         std::ranges::copy(family_.maximise(values(parameters), means(sums)), parameters);
     }
   }
 
+  void draw([[maybe_unused]] Random& random, const double* parameters, double* y) const override {
+    if constexpr (HasSampler<F>) {
+      *y = given(parameters, parameter_count).sample(random, values(parameters));
+    } else {
+      throw lacks("sample");
+    }
+  }
   [[nodiscard]] double log_density(double y, const double* parameters) const override {
-    return family_.kernel(spread(family_.features(y)),
-                          spread(family_.coefficients(values(parameters))))[0];
+    Packs<coefficient_count> own;
+    coefficients(spread(values(parameters)).data(), own.data());
+    return family_.kernel(spread(given(parameters, parameter_count).features(y)), own)[0];
   }
-  [[nodiscard]] double cdf([[maybe_unused]] double y, const double* parameters) const override {
-    if constexpr (HasCdf<F>) return family_.cdf(y, values(parameters));
-    throw lacks("cdf");
-  }
-  double sample([[maybe_unused]] Random& random, const double* parameters) const override {
-    if constexpr (HasSampler<F>) return family_.sample(random, values(parameters));
-    throw lacks("sample");
+  [[nodiscard]] double cdf(double y, const double* parameters) const override {
+    if constexpr (HasCdf<F>) return given(parameters, parameter_count).cdf(y, values(parameters));
+    return Stream::cdf(y, parameters);
   }
   [[nodiscard]] double mean(const double* parameters) const override {
-    if constexpr (HasMean<F>) return family_.mean(values(parameters));
-    return parameters[0];
+    if constexpr (HasMean<F>) return given(parameters, parameter_count).mean(values(parameters));
+    return Stream::mean(parameters);
   }
   [[nodiscard]] double variance(const double* parameters) const override {
-    if constexpr (HasVariance<F>) return family_.variance(values(parameters));
-    throw lacks("variance");
+    if constexpr (HasVariance<F>)
+      return given(parameters, parameter_count).variance(values(parameters));
+    return Stream::variance(parameters);
   }
 
  private:
+  static Description describe(const Given& family) {
+    Description description{.column = family.column,
+                            .family = std::string{F::name},
+                            .support = F::support,
+                            .features = feature_count,
+                            .coefficients = coefficient_count,
+                            .statistics = 1 + statistic_count,
+                            .has_maximiser = HasMaximiser<F>,
+                            .has_variance = HasMean<F> && HasVariance<F>,
+                            .costly = F::support == Support::count && !HasMaximiser<F>};
+    for (const auto& [name, link] : F::parameters)
+      description.parameters.push_back({family.column, std::string{name}, link});
+    if constexpr (HasTrials<F>) {
+      description.trials = family.trials;
+      description.trials_column = family.trials_column;
+    }
+    return description;
+  }
+
+  /// The family, with `numbers[place]` trials if they differ from row to row.
+  [[nodiscard]] decltype(auto) given(const double* numbers, Index place) const {
+    if constexpr (HasTrials<F>) {
+      return family_.with_trials(about.trials_column.empty() ? about.trials : numbers[place]);
+    } else {
+      return (family_);
+    }
+  }
+
   template <class Body>
   static void each_pack(const StreamBlock& block, int state, Body body) {
-    Packs<coefficient_count> own;
-    std::copy_n(block.coefficients + Index{state} * coefficient_count, coefficient_count,
-                own.begin());
-    const double* first = block.features->data() + block.rows.first;
-    const Index stride = block.features->rows();
-    const Index packs = block.lanes.packs(block.rows.size);
+    const auto own =
+        first<coefficient_count>(block.coefficients + Index{state} * coefficient_count);
+    const Index packs = block.packs();
     const auto run = [&](Lanes lanes) {
 #pragma GCC unroll 2
       for (Index pack = 0; pack < packs; ++pack) {
         Packs<feature_count> y;
 #pragma GCC unroll 16
-        for (int k = 0; k < feature_count; ++k) y[k] = lanes.read(first + k * stride, pack);
+        for (int k = 0; k < feature_count; ++k)
+          y[k] = lanes.read(block.features + k * block.stride, pack);
         body(pack * block.states + state, y[0] >= -infinity, y, own);  // false for NaN
       }
     };
     block.lanes.many() ? run(Lanes::many_sets()) : run(Lanes::one_set());  // no branch in the loop
   }
 
-  static ValuesOf<F> values(const double* parameters) {
-    ValuesOf<F> result;
-    std::copy_n(parameters, result.size(), result.begin());
+  template <std::size_t Size, class T>
+  static std::array<T, Size> first(const T* numbers) {
+    std::array<T, Size> result;
+    std::copy_n(numbers, Size, result.begin());
     return result;
   }
-  static StatisticsOf<F> means(const double* sums) {
-    StatisticsOf<F> result;
-    for (int k = 0; k < statistic_count; ++k) result[k] = sums[k + 1] / sums[0];
+  static ValuesOf<F> values(const double* parameters) { return first<parameter_count>(parameters); }
+  template <class T>
+  static std::array<T, statistic_count> means(const T* sums) {
+    auto result = first<statistic_count>(sums + 1);
+    const T inverse = 1 / sums[0];
+    for (T& mean : result) mean *= inverse;
     return result;
   }
   template <std::size_t Size>
@@ -143,10 +175,6 @@ class FamilyStream final : public Stream {
     Packs<Size> result;
     for (std::size_t k = 0; k < Size; ++k) result[k] = broadcast(numbers[k]);
     return result;
-  }
-  [[nodiscard]] InputError lacks(std::string_view ability) const {
-    return InputError("stream '", about.column, "': the ", about.family, " family has no `",
-                      ability, "`, which this needs");
   }
 
   F family_;

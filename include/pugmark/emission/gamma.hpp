@@ -16,11 +16,14 @@ struct Gamma {
   static constexpr Support support = Support::positive;
   static constexpr std::array parameters{Parameter{"mean", Link::log}, Parameter{"sd", Link::log}};
 
-  static double shape(const Values<2>& p) { return square(p[0] / p[1]); }
+  template <class T>
+  static T shape(const std::array<T, 2>& p) {
+    return square(p[0] / p[1]);
+  }
 
   static Values<2> features(double y) { return {y, std::log(y)}; }
-  static Values<4> coefficients(const Values<2>& p) {
-    return {1 / p[0], std::log(p[0]), shape(p), stirling_gap(shape(p)).value};
+  static Packs<4> coefficients(const Packs<2>& p) {
+    return {1 / p[0], log(p[0]), shape(p), stirling_gap(shape(p)).value};
   }
   static Pack kernel(const Packs<2>& y, const Packs<4>& state) {
     const auto [ratio, log_ratio] = statistics(y, state);
@@ -30,12 +33,12 @@ struct Gamma {
   static Packs<2> statistics(const Packs<2>& y, const Packs<4>& state) {
     return {y[0] * state[0], y[1] - state[1]};
   }
-  static Score<2> score(const Values<2>& p, const Values<2>& means) {
+  static Score<2> score(const Packs<2>& p, const Packs<2>& means) {
     // In log mean and log shape, which are orthogonal; log shape is 2 log mean - 2 log sd.
-    const double k = shape(p);
+    const Pack k = shape(p);
     const StirlingGap gap = stirling_gap(k);
-    const double by_shape = 2 * k * (means[1] - (means[0] - 1) + gap.slope);
-    const double information = -4 * k * k * gap.curvature;
+    const Pack by_shape = 2 * k * (means[1] - (means[0] - 1) + gap.slope);
+    const Pack information = -4 * k * k * gap.curvature;
     return {{k * (means[0] - 1) + by_shape, -by_shape},
             {{{k + information, -information}, {-information, information}}}};
   }
@@ -44,8 +47,8 @@ struct Gamma {
     const double spread = std::max(std::log(means[0]) - means[1], 1e-30);
     double k = (3 - spread + std::sqrt(square(spread - 3) + 24 * spread)) / (12 * spread);
     for (int iteration = 0; iteration < 5; ++iteration) {
-      const StirlingGap gap = stirling_gap(k);
-      k = 1 / (1 / k + (gap.slope - spread) / (k * k * gap.curvature));
+      const StirlingGap gap = stirling_gap(broadcast(k));
+      k = 1 / (1 / k + (gap.slope[0] - spread) / (k * k * gap.curvature[0]));
     }
     return {p[0] * means[0], p[0] * means[0] / std::sqrt(k)};
   }

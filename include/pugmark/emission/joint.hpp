@@ -16,7 +16,8 @@ struct Joint {
   explicit Joint(Parts... given) : parts(std::move(given)...) {}
 };
 
-/// An emission policy is a Family, a Joint of emission policies, or Streams.
+/// An emission policy is a Family, a Joint of emission policies, or anything else with an overload
+/// of this function.
 template <class F>
 Streams streams_of(const F& family) {
   if constexpr (check_family<F>()) return {std::make_shared<const FamilyStream<F>>(family)};

@@ -16,8 +16,8 @@ struct Normal {
                                          Parameter{"sd", Link::log}};
 
   static Values<1> features(double y) { return {y}; }
-  static Values<3> coefficients(const Values<2>& p) {
-    return {p[0], 1 / p[1], -std::log(p[1]) - log_two_pi / 2};
+  static Packs<3> coefficients(const Packs<2>& p) {
+    return {p[0], 1 / p[1], -log(p[1]) - log_two_pi / 2};
   }
   static Pack kernel(const Packs<1>& y, const Packs<3>& state) {
     return state[2] - 0.5 * statistics(y, state)[1];
@@ -27,8 +27,8 @@ struct Normal {
     const Pack z = (y[0] - state[0]) * state[1];
     return {z, z * z};
   }
-  static Score<2> score(const Values<2>& p, const Values<2>& means) {
-    return {{means[0] / p[1], means[1] - 1}, {{{1 / square(p[1]), 0}, {0, 2}}}};
+  static Score<2> score(const Packs<2>& p, const Packs<2>& means) {
+    return {{means[0] / p[1], means[1] - 1}, {{{1 / square(p[1])}, {Pack{}, broadcast(2)}}}};
   }
   static Values<2> maximise(const Values<2>& p, const Values<2>& means) {
     const double variance = std::max(means[1] - square(means[0]), 1e-16 * means[1]);

@@ -19,12 +19,12 @@ struct Poisson {
   static constexpr std::array parameters{Parameter{"lambda", Link::log}};
 
   static Values<2> features(double y) { return {y, log_gamma(y + 1)}; }
-  static Values<2> coefficients(const Values<1>& p) { return {p[0], std::log(p[0])}; }
+  static Packs<2> coefficients(const Packs<1>& p) { return {p[0], log(p[0])}; }
   static Pack kernel(const Packs<2>& y, const Packs<2>& state) {
     return y[0] * state[1] - y[1] - state[0];
   }
   static Packs<1> statistics(const Packs<2>& y, const Packs<2>& /*state*/) { return {y[0]}; }
-  static Score<1> score(const Values<1>& p, const Values<1>& means) {
+  static Score<1> score(const Packs<1>& p, const Packs<1>& means) {
     return {{means[0] - p[0]}, {{{p[0]}}}};
   }
   static Values<1> maximise(const Values<1>& /*p*/, const Values<1>& means) {

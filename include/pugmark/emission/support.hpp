@@ -15,6 +15,7 @@ enum class Support : std::uint8_t {
   positive,
   positive_or_zero,  ///< with a point mass at zero
   proportion,        ///< strictly between 0 and 1
+  unit_interval,     ///< with point masses at 0 and 1
   count,
   binary,
   angle,
@@ -35,8 +36,10 @@ inline std::string_view objection(Support support, double value) {
                        : "";
     case Support::proportion:
       return value <= 0 || value >= 1
-                 ? "is not strictly between 0 and 1; rescale it, or move it just inside"
+                 ? "is not strictly between 0 and 1; rescale it, or choose the inflated beta"
                  : "";
+    case Support::unit_interval:
+      return value < 0 || value > 1 ? "is not between 0 and 1; rescale it" : "";
     case Support::binary:
       return value != 0 && value != 1 ? "is neither 0 nor 1; recode it" : "";
     case Support::count:
@@ -54,14 +57,16 @@ inline std::string_view objection(Support support, double value) {
 /// The distance from a value to the edge of a continuous support.
 inline double room_around(Support support, double value) {
   if (support == Support::angle) return pi;
-  if (support == Support::proportion) return std::min(value, 1 - value);
+  if (support == Support::proportion || support == Support::unit_interval)
+    return std::min(value, 1 - value);
   return support == Support::real ? infinity : value;
 }
 
 /// Whether the density at a value is a probability.
 inline bool is_point_mass(Support support, double value) {
   return support == Support::count || support == Support::binary ||
-         (support == Support::positive_or_zero && value == 0);
+         (support == Support::positive_or_zero && value == 0) ||
+         (support == Support::unit_interval && (value == 0 || value == 1));
 }
 
 }  // namespace pugmark

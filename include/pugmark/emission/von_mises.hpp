@@ -18,26 +18,27 @@ struct VonMises {
   static constexpr std::array parameters{Parameter{"mean", Link::angle},
                                          Parameter{"concentration", Link::log}};
 
-  static constexpr auto features = detail::unit_vector;
-  static Values<4> coefficients(const Values<2>& p) {
-    return {std::cos(p[0]), std::sin(p[0]), p[1], -std::log(2 * pi * scaled_bessel(0, p[1]))};
+  static constexpr auto features = detail::direction;
+  static Packs<4> coefficients(const Packs<2>& p) {
+    const auto [cosine, sine] = unit_vector(p[0]);
+    return {cosine, sine, p[1], -log(2 * pi * scaled_bessel<0>(p[1]))};
   }
   static Pack kernel(const Packs<2>& y, const Packs<4>& state) {
     return state[3] - state[2] * detail::deviation(y, state)[0];
   }
   static constexpr auto statistics = detail::deviation<4>;
-  static Score<2> score(const Values<2>& p, const Values<2>& means) {
-    const double k = p[1];
+  static Score<2> score(const Packs<2>& p, const Packs<2>& means) {
+    const Pack k = p[1];
     const auto [length, slope] = resultant(k);
-    return {{k * means[1], k * (1 - length - means[0])}, {{{k * length, 0}, {0, k * k * slope}}}};
+    return {{k * means[1], k * (1 - length - means[0])}, {{{k * length}, {Pack{}, k * k * slope}}}};
   }
   static Values<2> maximise(const Values<2>& p, const Values<2>& means) {
     const double target = std::clamp(std::hypot(1 - means[0], means[1]), 1e-30, 1 - 1e-14);
     // Newton's method, from the approximation of Banerjee et al. (2005).
     double k = target * (2 - target * target) / (1 - target * target);
     for (int iteration = 0; iteration < 5; ++iteration) {
-      const auto [length, slope] = resultant(k);
-      k -= (length - target) / slope;
+      const auto [length, slope] = resultant(broadcast(k));
+      k -= (length[0] - target) / slope[0];
     }
     return {wrap_angle(p[0] + std::atan2(means[1], 1 - means[0])), k};
   }
@@ -45,7 +46,7 @@ struct VonMises {
   static double cdf(double y, const Values<2>& p) {
     const double k = p[1];
     const double reach = k < 20 ? pi : 2 * std::asin(std::sqrt(20 / k));  // e^-40 of the peak
-    const double total = 2 * pi * scaled_bessel(0, k);
+    const double total = 2 * pi * scaled_bessel<0>(broadcast(k))[0];
     const auto curve = [k](double x) { return std::exp(-2 * k * square(std::sin(x / 2))); };
     return detail::circular_cdf(y, p[0], [&](double x) {
       using Quadrature = boost::math::quadrature::gauss<double, 30>;
@@ -68,8 +69,8 @@ struct VonMises {
 
  private:
   /// The mean resultant length at a concentration, and its derivative.
-  static Values<2> resultant(double k) {
-    const double length = scaled_bessel(1, k) / scaled_bessel(0, k);
+  static Packs<2> resultant(Pack k) {
+    const Pack length = scaled_bessel<1>(k) / scaled_bessel<0>(k);
     return {length, k < 1e4 ? 1 - length / k - length * length : (0.5 + 0.25 / k) / (k * k)};
   }
 };

@@ -17,9 +17,7 @@ struct Weibull {
                                          Parameter{"scale", Link::log}};
 
   static Values<1> features(double y) { return {std::log(y)}; }
-  static Values<3> coefficients(const Values<2>& p) {
-    return {p[0], std::log(p[1]), std::log(p[0])};
-  }
+  static Packs<3> coefficients(const Packs<2>& p) { return {p[0], log(p[1]), log(p[0])}; }
   static Pack kernel(const Packs<1>& log_y, const Packs<3>& state) {
     const Pack z = state[0] * (log_y[0] - state[1]);
     return state[2] + z - exp(z) - log_y[0];
@@ -29,10 +27,10 @@ struct Weibull {
     const Pack excess = exp(z) - 1;
     return {z * excess, excess};
   }
-  static Score<2> score(const Values<2>& p, const Values<2>& means) {
+  static Score<2> score(const Packs<2>& p, const Packs<2>& means) {
     constexpr double bias = 1 - std::numbers::egamma;
     return {{1 - means[0], p[0] * means[1]},
-            {{{pi * pi / 6 + bias * bias, -bias * p[0]}, {-bias * p[0], square(p[0])}}}};
+            {{{broadcast(pi * pi / 6 + bias * bias)}, {-bias * p[0], square(p[0])}}}};
   }
 
   static double cdf(double y, const Values<2>& p) { return -std::expm1(-std::pow(y / p[1], p[0])); }

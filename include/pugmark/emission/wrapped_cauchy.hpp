@@ -15,11 +15,11 @@ struct WrappedCauchy {
   static constexpr std::array parameters{Parameter{"mean", Link::angle},
                                          Parameter{"concentration", Link::logit}};
 
-  static constexpr auto features = detail::unit_vector;
-  static Values<5> coefficients(const Values<2>& p) {
-    const double rho = p[1];
-    return {std::cos(p[0]), std::sin(p[0]), square(1 - rho), 2 * rho,
-            std::log((1 - rho) * (1 + rho)) - log_two_pi};
+  static constexpr auto features = detail::direction;
+  static Packs<5> coefficients(const Packs<2>& p) {
+    const Pack rho = p[1];
+    const auto [cosine, sine] = unit_vector(p[0]);
+    return {cosine, sine, square(1 - rho), 2 * rho, log((1 - rho) * (1 + rho)) - log_two_pi};
   }
   static Pack kernel(const Packs<2>& y, const Packs<5>& state) {
     return state[4] - log(state[2] + state[3] * detail::deviation(y, state)[0]);
@@ -29,12 +29,12 @@ struct WrappedCauchy {
     const Pack inverse = 1 / (state[2] + state[3] * versine);
     return {sine * inverse, versine * inverse, inverse};
   }
-  static Score<2> score(const Values<2>& p, const Values<3>& means) {
-    const double rho = p[1];
-    const double by_rho = (1 - rho) * ((1 - rho) * means[2] - means[1]) - rho / (1 + rho);
-    const double information = 2 * square(rho / (1 + rho));
+  static Score<2> score(const Packs<2>& p, const Packs<3>& means) {
+    const Pack rho = p[1];
+    const Pack by_rho = (1 - rho) * ((1 - rho) * means[2] - means[1]) - rho / (1 + rho);
+    const Pack information = 2 * square(rho / (1 + rho));
     return {{2 * rho * means[0], 2 * rho * by_rho},
-            {{{information / square(1 - rho), 0}, {0, information}}}};
+            {{{information / square(1 - rho)}, {Pack{}, information}}}};
   }
 
   static double cdf(double y, const Values<2>& p) {

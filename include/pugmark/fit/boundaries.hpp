@@ -1,10 +1,10 @@
 #pragma once
 
+// Making a set of parameters fit to start from.
+
 #include <pugmark/model/relabel.hpp>
 
 #include <algorithm>
-
-// Making a set of parameters fit to start from.
 
 namespace pugmark {
 
@@ -12,17 +12,14 @@ namespace pugmark {
 /// forgets the estimated initial distribution, which fits drive to a corner.
 inline void open_boundaries(const Model& model, Parameters& start) {
   constexpr double margin = 1e-3;
-  for (Index row = 0; const auto& stream : model.streams()) {
-    for (const Parameter& parameter : stream->about.parameters) {
-      if (parameter.link == Link::logit && !model.is_fixed(row)) {
-        for (double& p : start.emission.row(row)) p = std::clamp(p, margin, 1 - margin);
-      }
-      ++row;
-    }
+  for (Index k = 0; k < start.emission.size(); ++k) {
+    const Index row = k % start.emission.rows();
+    if (model.layout().rows()[row].link == Link::logit &&
+        !model.is_fixed(row, k / start.emission.rows()))
+      start.emission(k) = std::clamp(start.emission(k), margin, 1 - margin);
   }
-  if (model.initial_kind() != Initial::Kind::fixed) {
+  if (model.initial_kind() != Initial::Kind::fixed)
     start.initial = Vector::Constant(start.states(), 1.0 / static_cast<double>(start.states()));
-  }
   start.group_weights = softmax(logits_of(start.group_weights.cwiseMax(0.02)));
 }
 
@@ -33,16 +30,22 @@ inline void lift_constraints(Parameters& parameters) {
   }
 }
 
-/// Gives `parameters` the model's fixed values and impossible transitions, state by state.
+/// Gives `parameters` the model's fixed and shared values and impossible transitions, state by
+/// state.
 inline void impose_constraints(const Model& model, Parameters& parameters) {
   const Parameters& given = model.parameters();
-  for (Index row = 0; row < given.emission.rows(); ++row) {
-    if (model.is_fixed(row)) parameters.emission.row(row) = given.emission.row(row);
+  for (Index state = 0; state < given.states(); ++state) {
+    for (Index row = 0; row < given.emission.rows(); ++row) {
+      parameters.emission(row, state) = model.is_fixed(row, state)
+                                            ? given.emission(row, state)
+                                            : parameters.emission(row, model.leader(row, state));
+    }
   }
   if (model.initial_kind() == Initial::Kind::fixed) parameters.initial = given.initial;
-  for (std::size_t g = 0; g < given.logits.size(); ++g) {
+  for (Index g = 0; g < model.groups(); ++g) {
     for (Index k = 0; k < given.logits[g].size(); ++k) {
-      if (is_impossible(given.logits[g](k))) parameters.logits[g](k) = impossible_logit;
+      if (is_impossible(given.logits[g](k)) || model.is_forbidden(k / given.logits[g].rows(), g))
+        parameters.logits[g](k) = given.logits[g](k);
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <pugmark/inference/chain.hpp>
+#include <pugmark/inference/densities.hpp>
+#include <pugmark/inference/problem.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,9 +12,9 @@ namespace pugmark {
 
 /// A state that has shrunk onto one value of a stream, where the likelihood has no bound.
 struct Collapse {
-  std::size_t stream;
+  std::string column;
   int state;
-  double value;
+  double value;  ///< missing if two columns have become one
 };
 
 /// A state has collapsed if it is narrower than the data can resolve: at some recorded value, its
@@ -23,25 +24,41 @@ struct Collapse {
 class CollapseRule {
  public:
   CollapseRule(const Problem& problem, const Tracks& tracks) : problem_(&problem) {
-    for (const auto& stream : problem.model.streams()) {
-      const Support support = stream->about.support;
-      Numbers values = distinct(tracks.table().numbers(stream->about.column), support);
-      std::vector<Pack> ceilings(lanes.packs(std::ssize(values)), broadcast(1));
-      for (std::size_t k = 0; k < values.size(); ++k) {
-        ceilings[k / pack_width][k % pack_width] =
-            std::sqrt(12 / (2 * pi)) / gap(values, k, support);
-      }
-      for (Pack& ceiling : ceilings) ceiling = log(ceiling);
-      Matrix features = stream->features(values);
-      streams_.push_back({std::move(values), std::move(features), std::move(ceilings)});
+    for (const Margin& margin : problem.model.layout().margins()) {
+      const auto& about = margin.stream->about;
+      if (about.discrete()) continue;
+      const Numbers& column = tracks.table().numbers(about.column);
+      Numbers values = distinct(column, about.support);
+      Numbers ceilings;
+      for (std::size_t k = 0; k < values.size(); ++k)
+        ceilings.push_back(std::sqrt(12 / (2 * pi)) / gap(values, k, about.support));
+      const bool by_row = problem.model.layout().has_effects(margin.owner) &&
+                          margin.stream == problem.model.streams()[margin.owner].get();
+      if (by_row) to_rows(tracks.by_track(column), about.support, values, ceilings);
+      ceilings.resize(ceilings.size() + pack_width, 1);
+      Resolution& own =
+          resolutions_.emplace_back(Resolution{margin,
+                                               by_row,
+                                               by_row ? Matrix{} : margin.stream->features(values),
+                                               std::move(values),
+                                               {}});
+      for (Index k = 0; k < lanes.packs(std::ssize(own.values)); ++k)
+        own.ceilings.push_back(log(lanes.read(ceilings.data(), k)));
     }
   }
 
   [[nodiscard]] std::optional<Collapse> find(const Vector& point) const {
-    for (std::size_t s = 0; s < streams_.size(); ++s) {
-      for (int state = 0; state < problem_->model.states(); ++state) {
-        if (const auto value = value_too_dense(point, s, state)) return Collapse{s, state, *value};
-      }
+    const Model& model = problem_->model;
+    Matrix emission;
+    problem_->coordinates.emission(point, emission);
+    for (const Resolution& own : resolutions_) {
+      if (auto found = too_dense(own, emission)) return found;
+    }
+    for (Index k = 0; k < emission.size(); ++k) {
+      const Layout::Row& row = model.layout().rows()[k % emission.rows()];
+      if (row.link == Link::correlation && problem_->domain().reach[k] > 0 &&
+          std::abs(emission(k)) > 1 - 1e-9)
+        return Collapse{row.column, static_cast<int>(k / emission.rows()), missing};
     }
     return std::nullopt;
   }
@@ -49,11 +66,26 @@ class CollapseRule {
  private:
   static constexpr Lanes lanes = Lanes::one_set();
 
+  /// A column's distinct values or, if its parameters differ from row to row, its rows.
   struct Resolution {
-    Numbers values;
+    Margin margin;
+    bool by_row;
     Matrix features;
+    Numbers values;
     std::vector<Pack> ceilings;  // of the log density
   };
+
+  static void to_rows(Numbers rows, Support support, Numbers& values, Numbers& ceilings) {
+    Numbers own;
+    for (const double y : rows) {
+      const auto place =
+          std::ranges::upper_bound(values, support == Support::angle ? wrap_angle(y) : y) -
+          values.begin();
+      own.push_back(is_missing(y) || is_point_mass(support, y) ? infinity : ceilings[place - 1]);
+    }
+    values = std::move(rows);
+    ceilings = std::move(own);
+  }
 
   /// Sorted, with values that differ only by floating-point noise as one.
   static Numbers distinct(const Numbers& column, Support support) {
@@ -79,36 +111,50 @@ class CollapseRule {
     return std::min(nearest, 1e300);  // a constant column has no gap at all
   }
 
-  [[nodiscard]] std::optional<double> value_too_dense(const Vector& point, std::size_t s,
-                                                      int state) const {
-    const Stream& stream = *problem_->model.streams()[s];
-    const auto& [values, features, ceilings] = streams_[s];
-    const Coordinates& coordinates = problem_->coordinates;
-    const Range range = coordinates.range(coordinates.emission_block(static_cast<Index>(s), state));
-    const std::span<const double> reach{&problem_->domain().reach[range.first],
-                                        static_cast<std::size_t>(range.size)};
-    if (std::ranges::count(reach, 0.0) == range.size)
-      return std::nullopt;  // fixed: it cannot shrink
-    Vector parameters(range.size);
-    for (Index k = 0; k < range.size; ++k)
-      parameters[k] = coordinates.emission(point, range.first + k);
-    const std::vector<Pack> coefficients = stream.packed_coefficients(parameters.data());
-    std::optional<double> found;
-    PackTable densities{lanes, block_rows(lanes), 1};
-    each_block({0, std::ssize(values)}, lanes, [&](Range block) {
-      const Pack* ceiling = &ceilings[block.first / pack_width];
-      for (Index k = 0; k < lanes.packs(block.size); ++k) *densities.pack(k) = -ceiling[k];
-      stream.add_log_densities({lanes, &features, block, 1, coefficients.data()},
-                               densities.pack(0));
-      Index worst = 0;
-      const Eigen::Map<const Vector> excess{densities.numbers(), block.size};
-      if (excess.maxCoeff() > 0 && excess.maxCoeff(&worst) > 0) found = values[block.first + worst];
+  /// A state whose parameters are all fixed cannot shrink.
+  [[nodiscard]] bool is_fixed(std::size_t stream, int state) const {
+    const Range part = problem_->model.layout().part(static_cast<Index>(stream));
+    for (Index row = part.first; row < part.end(); ++row) {
+      if (!problem_->model.is_fixed(row, state)) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::optional<Collapse> too_dense(const Resolution& own,
+                                                  const Matrix& emission) const {
+    const Model& model = problem_->model;
+    const auto& [stream, owner, first] = own.margin;
+    const int n = model.states();
+    std::optional<Densities> by_row;
+    if (own.by_row) by_row.emplace(model, problem_->observations, lanes).load(0, emission);
+    std::vector<Pack> coefficients;
+    for (int state = 0; state < n; ++state)
+      std::ranges::copy(stream->packed_coefficients(&emission(model.offset(owner) + first, state)),
+                        std::back_inserter(coefficients));
+
+    std::optional<Collapse> found;
+    PackTable excess{lanes, block_rows(lanes), n};
+    each_block({0, std::ssize(own.values)}, lanes, [&](Range block) {
+      const Index packs = lanes.packs(block.size);
+      for (Index k = 0; k < packs; ++k)
+        std::fill_n(excess.pack(k), n, -own.ceilings[block.first / pack_width + k]);
+      if (by_row) by_row->stream(own.margin.owner).add_log_densities(block, excess.pack(0));
+      if (!by_row)
+        own.margin.stream->add_log_densities({lanes, own.features, block, n, coefficients.data()},
+                                             excess.pack(0));
+      if (!(Eigen::Map<const Vector>{excess.numbers(), packs * n * pack_width}.maxCoeff() > 0))
+        return;
+      for (Index k = 0; k < block.size * n && !found; ++k) {
+        const auto state = static_cast<int>(k % n);
+        if (excess.at(k / n, state, 0) > 0 && !is_fixed(own.margin.owner, state))
+          found = Collapse{own.margin.stream->about.column, state, own.values[block.first + k / n]};
+      }
     });
     return found;
   }
 
   const Problem* problem_;
-  std::vector<Resolution> streams_;
+  std::vector<Resolution> resolutions_;
 };
 
 }  // namespace pugmark

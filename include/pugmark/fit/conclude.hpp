@@ -30,9 +30,14 @@ inline std::optional<int> unvisited_state(const Expectations& expected) {
 inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass& pass,
                          const Vector& point, int iterations, Status status) {
   Fitted<> fitted{{}, problem.model};
-  fitted.model.parameters() = ordered(problem.model, problem.coordinates.parameters(point));
+  fitted.model.parameters() = problem.coordinates.parameters(point);
+  const std::vector<int> order = state_order(problem.model, fitted.model.parameters());
+  const auto number = [&](int state) {
+    return std::ranges::find(order, state) - order.begin() + 1;
+  };
+  fitted.model.reorder(order);
   Evaluation last{problem.domain()};
-  last.point = problem.coordinates.point(fitted.model.parameters());
+  last.point = point;
   Expectations expected{problem, false};
   pass.run(last, &expected);
   fitted.log_likelihood = std::isnan(last.value) ? -infinity : last.value;
@@ -44,15 +49,17 @@ inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass&
   if (const auto collapse = rule.find(last.point)) {
     fitted.status = Status::collapsed;
     fitted.message = concatenate(
-        "state ", collapse->state + 1, " collapsed onto the value ", collapse->value,
-        " of stream '", problem.model.streams()[collapse->stream]->about.column,
-        "', where the likelihood has no bound; fit fewer states, or make that value missing");
+        "state ", number(collapse->state), " collapsed onto ",
+        is_missing(collapse->value) ? "a line" : concatenate("the value ", collapse->value),
+        " of stream '", collapse->column,
+        "', where the likelihood has no bound; fit fewer states, or say what the values are "
+        "rounded to");
   } else if (status == Status::failed || !std::isfinite(last.value)) {
     fitted.status = Status::failed;
     fitted.message = "the likelihood or its gradient is not finite; try other starting values";
   } else if (const auto state = unvisited_state(expected)) {
     fitted.status = Status::unvisited_state;
-    fitted.message = concatenate("no row visits state ", *state + 1, "; fit fewer states");
+    fitted.message = concatenate("no row visits state ", number(*state), "; fit fewer states");
   } else if (status == Status::as_smaller_model) {
     fitted.message = "every better fit collapsed; this is a smaller model, restated";
   } else if (status == Status::cancelled) {
@@ -72,9 +79,9 @@ inline bool has_collapsed(const CollapseRule& rule, int round, const Vector& poi
 /// The iterations with which a fit from a rough start opens as EM would.
 inline constexpr int cautious_opening = 4;
 
-/// One direct fit, to its end.
-inline Fitted<> ascend(const Problem& problem, const CollapseRule& rule, Pass& pass,
-                       const Vector& start, const LocalOptions& options, int opening) {
+/// One direct fit, to its end or its collapse.
+inline Ascent climb(const Problem& problem, const CollapseRule& rule, Pass& pass,
+                    const Vector& start, const LocalOptions& options, int opening) {
   Ascent ascent{problem.domain()};
   ascent.start(start, {.tolerance = options.tolerance,
                        .max_evaluations = options.max_iterations,
@@ -84,6 +91,12 @@ inline Fitted<> ascend(const Problem& problem, const CollapseRule& rule, Pass& p
     ascent.advance();
     if (options.on_iteration) options.on_iteration(ascent.best().value);
   }
+  return ascent;
+}
+
+inline Fitted<> ascend(const Problem& problem, const CollapseRule& rule, Pass& pass,
+                       const Vector& start, const LocalOptions& options, int opening) {
+  const Ascent ascent = climb(problem, rule, pass, start, options, opening);
   return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(),
                   status_of(ascent.outcome()));
 }

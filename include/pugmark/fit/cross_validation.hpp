@@ -21,18 +21,17 @@ namespace detail {
 
 /// The tracks with one fold's observations missing. The chain still runs through those rows.
 inline Tracks without_fold(const Model& model, Tracks tracks, const Folds& folds, int fold) {
-  for (const auto& stream : model.streams()) {
-    Numbers values = tracks.table().numbers(stream->about.column);
-    for (Index k = 0; const auto& track : tracks.tracks()) {
-      for (Index t = 0; const auto row : tracks.rows(track)) {
-        const Index own =
-            folds.by == Folds::By::track ? k % folds.count : t++ * folds.count / track.span.size;
-        if (own == fold) values[row] = missing;
-      }
-      ++k;
-    }
-    tracks.set({stream->about.column, std::move(values)});
+  std::vector<bool> held_out(tracks.rows());
+  for (Index k = 0; const auto& track : tracks.tracks()) {
+    for (Index t = 0; const auto row : tracks.rows(track))
+      held_out[row] = fold == (folds.by == Folds::By::track ? k % folds.count
+                                                            : t++ * folds.count / track.span.size);
+    ++k;
   }
+  Names columns = model.layout().columns();
+  if (tracks.table().has(model.known_states)) columns.push_back(model.known_states);
+  for (const std::string& column : columns)
+    tracks.erase(column, [&](Index row) { return held_out[row]; });
   return tracks;
 }
 

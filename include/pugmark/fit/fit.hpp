@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/fit/search.hpp>
+#include <pugmark/fit/settle.hpp>
 
 #include <vector>
 
@@ -32,7 +33,10 @@ extern template Fitted<> search(const Problem&, const Tracks&, const FitOptions&
 /// they are one of the starts.
 template <AnyModel M>
 Fitted<M> fit(const M& model, const Tracks& tracks, const FitOptions& options = {}) {
-  return detail::as_type_of(model, detail::search(Problem{model, tracks}, tracks, options, {}));
+  Fitted<> found =
+      detail::search(Problem{model, tracks, {.ages = search_ages}}, tracks, options, {});
+  return detail::as_type_of(
+      model, detail::settle(std::move(found), search_ages, tracks, {.threads = options.threads}));
 }
 
 }  // namespace pugmark

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pugmark/fit/conclude.hpp>
 #include <pugmark/fit/m_step.hpp>
+#include <pugmark/fit/settle.hpp>
 #include <pugmark/fit/starts.hpp>
 
 // Fits from one start, to the maximum nearest it. The start is the model's own values if every
@@ -47,8 +47,9 @@ struct LocalFit {
     return conclude(problem, rule, pass, current.point, iteration, status);
   }
 
-  Fitted<> directly(const LocalOptions& options) {
-    return ascend(problem, rule, pass, start, options, cautious_opening);
+  Fitted<> directly(const Tracks& tracks, const LocalOptions& options) {
+    return settle(ascend(problem, rule, pass, start, options, cautious_opening),
+                  problem.phases.ages, tracks, options);
   }
 };
 
@@ -68,7 +69,7 @@ Fitted<M> fit_em(const M& model, const Tracks& tracks, const LocalOptions& optio
 template <AnyModel M>
 Fitted<M> fit_direct(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
   if constexpr (std::same_as<M, Model>) {
-    return detail::LocalFit{model, tracks}.directly(options);
+    return detail::LocalFit{model, tracks}.directly(tracks, options);
   } else {
     return detail::as_type_of(model, fit_direct<Model>(model, tracks, options));
   }

@@ -10,16 +10,22 @@
 
 namespace pugmark {
 
-/// The exact M-step of EM, for every policy.
+/// The exact M-step of EM, for every family and transition policy.
 class MStep {
  public:
   explicit MStep(const Problem& problem)
       : problem_(&problem),
-        numeric_(problem.features.size()),
+        numeric_(problem.observations.features.size()),
         values_(problem.model.parameters().emission.rows()) {
+    const Model& model = problem.model;
+    if (!model.layout().effects().empty() || model.semi_markov() || model.has_smooths() ||
+        model.shares_parameters())
+      throw InputError(
+          "EM does not fit effects, dwell times, smooths or shared parameters; use fit() or "
+          "fit_direct()");
     for (std::size_t s = 0; s < numeric_.size(); ++s) {
       if (!has_closed_form(problem.model, s))
-        numeric_[s].emplace(problem.model, s, problem.features[s]);
+        numeric_[s].emplace(problem.model, s, problem.observations.features[s]);
     }
     if (!problem.design.saturated || problem.model.initial_kind() == Initial::Kind::stationary) {
       chain_.emplace(problem);
@@ -63,7 +69,7 @@ class MStep {
     for (Index k = 0; k < range.size; ++k)
       values_[k] = coordinates.emission(point, range.first + k);
     if (auto& numeric = numeric_[s]) {
-      numeric->maximise(&expected.weights(0, state), values_.data(), 1e-10);
+      numeric->maximise(&expected.weights(0, state), values_.data(), 1e-10, state);
     } else {
       problem_->model.streams()[s]->maximise(values_.data(), &expected.statistics[s](0, state));
     }

@@ -52,16 +52,14 @@ class Moves {
   /// Pulls two copies of a state apart, as a split alone leaves the gradient at zero.
   void separate(Parameters& solution, int first, int second, Random& random) const {
     const Vector other = starts_->draw(random).emission.col(random.below(states_));
-    for (Index row = 0; const auto& stream : problem_->model.streams()) {
-      for (const Parameter& parameter : stream->about.parameters) {
-        const double own = to_coordinate(parameter.link, solution.emission(row, first));
-        double away = to_coordinate(parameter.link, other[row]) - own;
-        if (parameter.link == Link::angle) away = wrap_angle(away);
-        if (parameter.link != Link::identity) away = std::clamp(away, -1.0, 1.0);
-        const double step = 0.15 * random.normal() * away;
-        solution.emission(row, first) = from_link_scale(parameter.link, own + step);
-        solution.emission(row++, second) = from_link_scale(parameter.link, own - step);
-      }
+    for (Index row = 0; const Layout::Row& parameter : problem_->model.layout().rows()) {
+      const double own = to_coordinate(parameter.link, solution.emission(row, first));
+      double away = to_coordinate(parameter.link, other[row]) - own;
+      if (parameter.link == Link::angle) away = wrap_angle(away);
+      if (parameter.link != Link::identity) away = std::clamp(away, -1.0, 1.0);
+      const double step = 0.15 * random.normal() * away;
+      solution.emission(row, first) = from_link_scale(parameter.link, own + step);
+      solution.emission(row++, second) = from_link_scale(parameter.link, own - step);
     }
     const double size = random.uniform(0.2, 1.2);
     each_transition(solution, [&](auto logits, Index from, Index to) {

@@ -15,14 +15,15 @@ namespace pugmark {
 
 /// Whether two models describe the same columns, so that their likelihoods compare.
 inline bool same_data(const Model& a, const Model& b) {
-  const auto column = [](const auto& stream) { return stream->about.column; };
-  return std::ranges::is_permutation(a.streams(), b.streams(), {}, column, column);
+  return a.known_states == b.known_states &&
+         std::ranges::is_permutation(a.layout().columns(), b.layout().columns());
 }
 
 /// Whether a fit of `smaller` can be turned into a start for `larger`.
 inline bool can_seed(const Model& smaller, const Model& larger) {
   return same_data(smaller, larger) && smaller.states() <= larger.states() &&
-         smaller.groups() <= larger.groups() &&
+         smaller.groups() <= larger.groups() && (!smaller.semi_markov() || larger.semi_markov()) &&
+         (smaller.states() > 1 || !larger.semi_markov()) &&
          (smaller.transition().memoryless() || !larger.transition().memoryless());
 }
 
@@ -35,7 +36,8 @@ class Embedding {
     const Problem smaller{fitted, tracks};
     const Expectations expected = expectations(smaller, smaller.point());
     lift_constraints(parameters_);
-    restate_emissions(fitted, expected.weights, tracks);
+    restate_emissions(fitted, expected, tracks);
+    restate_penalties(fitted.states());
     restate_transitions(smaller.design);
     parameters_.initial.setZero();  // as an M-step would set it
     for (const Matrix& counts : expected.first_states)
@@ -74,24 +76,51 @@ class Embedding {
     parameters_.logits.push_back(parameters_.logits[heaviest]);
   }
 
-  /// A stream under another family is fitted to the smaller model's state probabilities.
-  void restate_emissions(const Model& fitted, const Matrix& weights, const Tracks& tracks) {
+  /// Parameters carry over by name within a family. A stream under another family is fitted to
+  /// the smaller model's state probabilities.
+  void restate_emissions(const Model& fitted, const Expectations& expected, const Tracks& tracks) {
     const Model& model = larger_->model;
-    parameters_.emission = Starts{*larger_, tracks}.pooled().leftCols(fitted.states());
-    for (std::size_t s = 0; const auto& stream : model.streams()) {
-      const std::size_t old = fitted.stream_index(stream->about.column);
-      const auto& before = fitted.streams()[old]->about;
-      WeightedFit refit{model, s, larger_->features[s]};
-      for (int state = 0; state < fitted.states(); ++state) {
-        double* values = &parameters_.emission(model.offset(s), state);
-        if (before.family == stream->about.family && before.support == stream->about.support) {
-          std::copy_n(fitted.values(old, state), stream->size(), values);
-        } else {
-          refit.maximise(&weights(0, state), values, 1e-8);
-        }
+    const Starts starts{*larger_, tracks};
+    parameters_.emission = starts.pooled().leftCols(fitted.states());
+    for (std::size_t s = 0; s < model.streams().size(); ++s) {
+      const auto& about = model.streams()[s]->about;
+      if (std::ranges::any_of(fitted.streams(), [&](const auto& old) {
+            return old->about.column == about.column && old->about.label() == about.label();
+          })) {
+        carry(fitted, model.layout().part(static_cast<Index>(s)));
+        continue;
       }
-      ++s;
+      WeightedFit refit{model, s, larger_->observations.features[s]};
+      for (int state = 0; state < fitted.states(); ++state)
+        refit.maximise(&expected.weights(0, state), &parameters_.emission(model.offset(s), state),
+                       1e-8);
     }
+    if (!model.semi_markov()) return;
+    const Index n = fitted.states();
+    for (int state = 0; state < n; ++state) {
+      const Vector counts = expected.transitions[0].middleRows(state * n, n).rowwise().sum();
+      const double staying = fitted.semi_markov()
+                                 ? fitted.mean_dwell(state) - 1
+                                 : counts[state] / (counts.sum() - counts[state] + 1e-3);
+      starts.set_dwell(parameters_, state, std::max(staying, 1e-6));
+    }
+    if (fitted.semi_markov()) carry(fitted, model.layout().part(model.layout().parts() - 1));
+  }
+
+  void carry(const Model& fitted, Range rows) {
+    for (Index row = rows.first; row < rows.end(); ++row) {
+      const Layout::Row& own = larger_->model.layout().rows()[row];
+      if (const Index old = fitted.layout().find(own.column, own.name); old >= 0)
+        parameters_.emission.row(row) = fitted.parameters().emission.row(old);
+    }
+  }
+
+  /// A start has its Problem's penalties, so these only need the right shapes.
+  void restate_penalties(Index states) {
+    const Parameters& own = larger_->model.parameters();
+    parameters_.emission_penalties.setOnes(own.emission_penalties.rows(), states);
+    parameters_.transition_penalties.setOnes(own.transition_penalties.rows(),
+                                             parameters_.logits.front().cols());
   }
 
   /// Least squares from one design's logits to the other's, over the rows.

@@ -11,6 +11,7 @@ struct LocalOptions {
   double tolerance = 1e-7;  ///< the gain in log-likelihood below which the fit has converged
   int max_iterations = 20000;
   std::function<void(double log_likelihood)> on_iteration{};
+  int threads = 0;  ///< 0 for one per core; the result is the same for any number
 };
 
 struct Progress {

@@ -30,22 +30,29 @@ struct Ranked : Fitted<> {
   }
 };
 
-/// The families, joined by " + ".
+/// The families, joined by " + ", and then any effects.
 inline std::string emission_name(const Model& model) {
   std::string name;
-  for (const auto& stream : model.streams()) {
-    name += concatenate(name.empty() ? "" : " + ",
-                        stream->about.support == Support::positive_or_zero ? "zero-inflated " : "",
-                        stream->about.family);
+  for (const auto& stream : model.streams())
+    name += concatenate(name.empty() ? "" : " + ", stream->about.label());
+  for (const Effect& effect : model.layout().effects()) {
+    const Layout::Row& base = model.layout().rows()[model.layout().base_row(effect)];
+    name += concatenate(", ", base.column, " ", base.name, " ~ ", effect.formula());
   }
   return name;
+}
+
+/// The transitions' formula, and any dwell times.
+inline std::string chain_name(const Model& model) {
+  const Stream* dwell = model.layout().dwell();
+  return model.transition().formula() +
+         (dwell == nullptr ? "" : concatenate(", ", dwell->about.family, " dwell"));
 }
 
 /// Whether two models differ in their number of states at most.
 inline bool same_type(const Model& a, const Model& b) {
   return same_data(a, b) && emission_name(a) == emission_name(b) && a.groups() == b.groups() &&
-         a.transition().formula() == b.transition().formula() &&
-         a.initial_kind() == b.initial_kind();
+         chain_name(a) == chain_name(b) && a.initial_kind() == b.initial_kind();
 }
 
 struct Selection {

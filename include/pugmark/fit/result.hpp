@@ -53,15 +53,26 @@ struct Evidence {
   std::vector<Maximum> other_maxima;  ///< from the best
 };
 
+/// A smooth in one state or transition.
+struct FittedSmooth {
+  std::string label;
+  double penalty = missing;
+  double effective_parameters = missing;
+
+  /// Of its coefficients; for a random intercept, between individuals on the link scale.
+  [[nodiscard]] double sd() const { return 1 / std::sqrt(penalty); }
+};
+
 /// How a fit went.
 struct FitSummary {
   double log_likelihood = -infinity;
-  int free_parameters = 0;
-  Index observed_rows = 0;  ///< rows with a value in at least one stream: the n of BIC
+  double free_parameters = 0;  ///< in which a smooth counts for its effective parameters
+  Index observed_rows = 0;     ///< rows with a value in at least one stream: the n of BIC
   int iterations = 0;
   Status status = Status::failed;
   std::string message;  ///< unless it converged, what happened and what to try
   Evidence evidence;
+  std::vector<FittedSmooth> smooths{};
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
   /// Whether its likelihood is that of a sound model, converged or not.

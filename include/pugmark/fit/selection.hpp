@@ -17,6 +17,33 @@ struct Candidates {
   std::vector<Transition> transitions{Transition{}};
   Initial initial{};
   std::vector<int> groups{1};
+  std::vector<Streams> dwells{Streams{}};  ///< each a count family, or empty for an ordinary chain
+
+  /// A template only so that the kernels are compiled where it is used.
+  template <class Count = int>
+  [[nodiscard]] std::vector<Model> models() const {
+    std::vector<Model> all;
+    for (const Streams& emission : emissions) {
+      for (const Transition& transition : transitions) {
+        for (const Streams& dwell : dwells) add<Count>(emission, transition, dwell, all);
+      }
+    }
+    return all;
+  }
+
+ private:
+  template <class Count>
+  void add(const Streams& emission, const Transition& transition, const Streams& dwell,
+           std::vector<Model>& all) const {
+    for (const int group_count : groups) {
+      for (const Count count : states) {
+        std::conditional_t<true, Model, Count>& model =
+            all.emplace_back(Hmm{count, emission, transition, initial});
+        model.set_groups(group_count);
+        if (!dwell.empty()) model.set_dwell(dwell);
+      }
+    }
+  }
 };
 
 struct SelectOptions {
@@ -56,7 +83,8 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
     const auto more =
         Embedding{donor->model, problem, tracks}.seeds(kin, donor->model.groups() < model.groups());
     const Vector point = problem.coordinates.point(more.front().parameters);
-    if (const double value = likelihood(point); value > floor.value) {
+    if (const double value = likelihood(point) - problem.coordinates.penalty(point);
+        value > floor.value) {
       floor.point = point;
       floor.value = value;
     }
@@ -78,9 +106,10 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
 
 /// BIC with the most probable path filled in (Biernacki, Celeux and Govaert 2000), which also
 /// penalises states that overlap.
-inline double icl(const Fitted<>& fitted, const Problem& problem) {
+inline double icl(const Fitted<>& fitted, const Tracks& tracks) {
+  const Problem problem{fitted.model, tracks};
   std::vector<int> path(problem.rows());
-  const double joint = Viterbi{problem}(problem.coordinates.point(fitted.model.parameters()), path);
+  const double joint = Viterbi{problem}(problem.point(), path);
   return fitted.bic() + 2 * (fitted.log_likelihood - joint);
 }
 
@@ -97,10 +126,11 @@ inline Selection select(const std::vector<Model>& candidates, const Tracks& trac
   std::vector<double> places;
   for (const int k : sort_order(sizes)) {
     if (options.on_candidate) options.on_candidate(candidates[k]);
-    const Problem problem{candidates[k], tracks};
-    Ranked row{detail::fit_after(problem, tracks, fitted, options.fit)};
+    const Problem problem{candidates[k], tracks, {.ages = search_ages}};
+    Ranked row{detail::settle(detail::fit_after(problem, tracks, fitted, options.fit), search_ages,
+                              tracks, {.threads = options.fit.threads})};
     const bool cancelled = row.status == Status::cancelled;
-    if (row.usable()) row.standings = {{{row.aic()}, {row.bic()}, {detail::icl(row, problem)}}};
+    if (row.usable()) row.standings = {{{row.aic()}, {row.bic()}, {detail::icl(row, tracks)}}};
     if (options.folds && row.converged())
       row.cross_validated = cross_validate(candidates[k], tracks, *options.folds, options.fit);
     fitted.push_back(std::move(row));
@@ -116,18 +146,7 @@ inline Selection select(const std::vector<Model>& candidates, const Tracks& trac
 /// A template only so that its kernels are compiled where it is used.
 template <std::same_as<Candidates> Grid = Candidates>
 Selection select(const Grid& grid, const Tracks& tracks, const SelectOptions& options = {}) {
-  std::vector<Model> candidates;
-  for (const Streams& emission : grid.emissions) {
-    for (const Transition& transition : grid.transitions) {
-      for (const int groups : grid.groups) {
-        for (const int count : grid.states) {
-          candidates.emplace_back(Hmm{count, emission, transition, grid.initial})
-              .set_groups(groups);
-        }
-      }
-    }
-  }
-  return select(candidates, tracks, options);
+  return select(grid.models(), tracks, options);
 }
 
 }  // namespace pugmark

@@ -16,15 +16,21 @@ class Starts {
  public:
   Starts(const Problem& problem, const Tracks& tracks)
       : problem_(&problem), pooled_(problem.model.parameters().emission) {
-    const Streams& streams = problem.model.streams();
-    const RowList sample = sample_rows();
-    scores_.resize(std::ssize(sample), scores_per_stream * std::ssize(streams));
-    for (std::size_t s = 0; s < streams.size(); ++s) {
-      const Numbers all = read_stream(*streams[s], tracks);
-      Numbers values;
-      for (const auto row : sample) values.push_back(all[row]);
-      features_.push_back(streams[s]->features(values));
-      score(s, all, sample);
+    sample_ =
+        spread_rows(sample_size, [&](Index row) { return problem.observations.has_value(row); });
+    if (const Numbers& known = problem.observations.known; !known.empty()) {
+      for (int state = 0; state < states(); ++state)
+        std::ranges::copy(
+            spread_rows(sample_size / 16, [&](Index row) { return known[row] == state; }),
+            std::back_inserter(sample_));
+    }
+    const auto& margins = problem.model.layout().margins();
+    scores_.resize(std::ssize(sample_), scores_per_stream * std::ssize(margins));
+    for (Index k = 0; const Margin& margin : margins)
+      score(k++, margin.stream->about.support,
+            tracks.by_track(read_margin(*margin.stream, tracks.table())));
+    for (std::size_t s = 0; s < problem.model.streams().size(); ++s) {
+      features_.push_back(features_of(s, sample_));
       pool(s);
     }
   }
@@ -39,6 +45,8 @@ class Starts {
     for (Index g = 0; g < std::ssize(start.logits); ++g) {  // equal groups would stay equal
       start.logits[g] *= 1 + 0.5 * static_cast<double>(g);
     }
+    for (int state = 0; state < states(); ++state) set_dwell(start, state, 4);
+    impose_constraints(problem_->model, start);
     return start;
   }
 
@@ -52,34 +60,54 @@ class Starts {
     set_transitions(start, [&](Index group, Index from, Index) {
       return leaving(from, group) - std::log(states() - 1) + 0.7 * random.normal();
     });
+    for (int state = 0; state < states(); ++state)
+      set_dwell(start, state, std::exp(-leaving(state, 0)));
     return start;
   }
 
+  /// Gives a state's bouts, if they have dwell times, this many rows after their first. The
+  /// family's first parameter is taken to be its mean.
+  void set_dwell(Parameters& start, int state, double rows) const {
+    const Stream* counts = problem_->model.layout().dwell();
+    for (int k = 0; counts != nullptr && k < counts->size(); ++k) {
+      const Link link = counts->about.parameters[k].link;
+      start.emission(start.emission.rows() - counts->size() + k, state) =
+          k == 0 && link == Link::log ? rows : from_link_scale(link, 0.0);
+    }
+  }
+
  private:
+  static constexpr Index pool_size = 16384;
   static constexpr Index sample_size = 1024;
   static constexpr Index scores_per_stream = 3;
 
   [[nodiscard]] int states() const { return problem_->model.states(); }
 
-  /// Evenly spread over the rows that observe anything.
-  [[nodiscard]] RowList sample_rows() const {
+  /// Up to `most` of the rows for which `suits(row)` holds, evenly spread.
+  template <class Predicate>
+  [[nodiscard]] RowList spread_rows(Index most, Predicate suits) const {
+    Index all = 0;
+    for (Index row = 0; row < problem_->rows(); ++row) all += suits(row) ? 1 : 0;
     RowList rows;
-    const Index wanted = std::min(sample_size, problem_->observed_rows);
-    for (Index row = 0, seen = 0; row < problem_->rows(); ++row) {
-      const auto observes = [&](const Matrix& features) { return !is_missing(features(row, 0)); };
-      if (std::ranges::none_of(problem_->features, observes)) continue;
-      if (++seen * wanted > std::ssize(rows) * problem_->observed_rows)
-        rows.push_back(static_cast<std::int32_t>(row));
+    for (std::int32_t row = 0, seen = 0; row < problem_->rows(); ++row) {
+      if (suits(row) && ++seen * std::min(most, all) > std::ssize(rows) * all) rows.push_back(row);
     }
     return rows;
   }
 
+  [[nodiscard]] Matrix features_of(std::size_t s, const RowList& rows) const {
+    const Matrix& all = problem_->observations.features[s];
+    Matrix some = Matrix::Constant(std::ssize(rows) + pack_width, all.cols(), missing);
+    for (Index k = 0; const auto row : rows) some.row(k++) = all.row(row);
+    return some;
+  }
+
   /// What states may differ in, without units: a row's level, its distance from the middle, and the
   /// level of the rows around it. For angles, the cosine and sine stand for the first two.
-  void score(std::size_t s, const Numbers& all, const RowList& sample) {
-    const bool angle = problem_->model.streams()[s]->about.support == Support::angle;
+  void score(Index margin, Support support, const Numbers& all) {
+    const bool angle = support == Support::angle;
     Numbers sorted;
-    for (const auto row : sample) {
+    for (const auto row : sample_) {
       if (!is_missing(all[row])) sorted.push_back(all[row]);
     }
     std::ranges::sort(sorted);
@@ -89,31 +117,32 @@ class Starts {
       const auto below = std::ranges::lower_bound(sorted, all[row]) - sorted.begin();
       return 2 * static_cast<double>(below) / static_cast<double>(sorted.size()) - 1;
     };
-    for (Index k = 0; const auto row : sample) {
+    for (Index k = 0; const auto row : sample_) {
       const double own = level(row);
       const double other = angle ? std::sin(all[row]) : 2 * std::abs(own) - 1;
-      scores_.row(k++).segment<scores_per_stream>(static_cast<Index>(s) * scores_per_stream) << own,
+      scores_.row(k++).segment<scores_per_stream>(margin * scores_per_stream) << own,
           is_missing(all[row]) ? 0 : other,
           (level(row - 2) + level(row - 1) + own + level(row + 1) + level(row + 2)) / 3;
     }
   }
 
-  /// Every state starts from the stream's fit to all rows.
+  /// Every state starts from the stream's fit to all rows, without effects.
   void pool(std::size_t s) {
     const Model& model = problem_->model;
     const Stream& stream = *model.streams()[s];
-    auto own = pooled_.middleRows(model.offset(s), stream.size());
-    Vector values = own.col(0);
-    for (int k = 0; k < stream.size(); ++k) {
-      if (!model.is_fixed(model.offset(s) + k))
-        values[k] = from_link_scale(stream.about.parameters[k].link, 0);
-    }
-    const Vector weights = Vector::Ones(problem_->rows());
-    WeightedFit fit{model, s, problem_->features[s]};
+    const Matrix& all = problem_->observations.features[s];
+    const Matrix features =
+        features_of(s, spread_rows(pool_size, [&](Index row) { return !is_missing(all(row, 0)); }));
+    WeightedFit fit{model, s, features};
+    auto own = pooled_.middleRows(model.offset(s), model.layout().part(static_cast<Index>(s)).size);
+    Vector values = Vector::Zero(own.rows());
+    for (int k = 0; k < stream.size(); ++k)
+      values[k] = fit.holds(k) ? own(k, 0) : from_link_scale(stream.about.parameters[k].link, 0.0);
+    const Vector weights = Vector::Ones(features.rows());
     for (int round = 0; round < 2; ++round)
       fit.maximise(weights.data(), values.data(), 1e-3);  // the first finds the scale
-    for (int k = 0; k < stream.size(); ++k) {
-      if (!model.is_fixed(model.offset(s) + k)) own.row(k).setConstant(values[k]);
+    for (int k = 0; k < own.rows(); ++k) {
+      if (!fit.holds(k)) own.row(k).setConstant(values[k]);
     }
   }
 
@@ -169,8 +198,30 @@ class Starts {
     return labels;
   }
 
+  /// Renames the labels to agree best with the known states, which then replace them.
+  void agree_with_known(std::vector<int>& labels) const {
+    const Numbers& known = problem_->observations.known;
+    Matrix overlap = Matrix::Zero(states(), states());
+    for (std::size_t k = 0; k < labels.size(); ++k) {
+      if (!is_missing(known[sample_[k]])) overlap(labels[k], std::lround(known[sample_[k]])) += 1;
+    }
+    std::vector<int> names(states());
+    for (int round = 0; round < states(); ++round) {
+      int label = 0;
+      int state = 0;
+      overlap.maxCoeff(&label, &state);
+      names[label] = state;
+      overlap.row(label).setConstant(-1);
+      overlap.col(state).setConstant(-1);
+    }
+    for (std::size_t k = 0; k < labels.size(); ++k)
+      labels[k] =
+          is_missing(known[sample_[k]]) ? names[labels[k]] : static_cast<int>(known[sample_[k]]);
+  }
+
   /// Each state also gets `leak` of the weight of every other row, so that none starts collapsed.
-  [[nodiscard]] Parameters from_labels(const std::vector<int>& labels, double leak) const {
+  [[nodiscard]] Parameters from_labels(std::vector<int> labels, double leak) const {
+    if (!problem_->observations.known.empty()) agree_with_known(labels);
     const Model& model = problem_->model;
     Parameters start = model.parameters();
     start.emission = pooled_;
@@ -205,6 +256,7 @@ class Starts {
 
   const Problem* problem_;
   Matrix pooled_;
+  RowList sample_;
   std::vector<Matrix> features_;  // of the sample
   Matrix scores_;
 };

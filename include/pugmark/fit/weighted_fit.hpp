@@ -4,48 +4,62 @@
 #include <pugmark/numeric/ascent.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 namespace pugmark {
 
 /// Whether a stream's M-step comes straight from its weighted sums.
 inline bool has_closed_form(const Model& model, std::size_t stream) {
-  for (Index row = model.offset(stream); row < model.offset(stream + 1); ++row) {
-    if (model.is_fixed(row)) return false;
+  const Stream& own = *model.streams()[stream];
+  for (Index k = 0; k < Index{own.size()} * model.states(); ++k) {
+    if (model.is_fixed(model.offset(stream) + k % own.size(), k / own.size())) return false;
   }
-  return model.streams()[stream]->about.has_maximiser;
+  return own.about.has_maximiser;
 }
 
 /// Fits one state of one stream to weighted rows: in closed form if there is one, and otherwise by
-/// Fisher scoring.
+/// Fisher scoring. It fits the family alone, without any effects.
 class WeightedFit {
  public:
   WeightedFit(const Model& model, std::size_t stream, const Matrix& features)
-      : stream_(model.streams()[stream].get()),
+      : model_(&model),
+        first_row_(model.offset(stream)),
+        stream_(model.streams()[stream].get()),
         features_(&features),
         rows_(features.rows() - pack_width),
         closed_form_(has_closed_form(model, stream)),
         weights_(lanes, rows_, 1),
         densities_(weights_),
-        partial_sums_(stream_->about.statistics),
-        sums_(stream_->about.statistics) {
-    std::vector<double> reach;
-    for (Index row = model.offset(stream); const Parameter& parameter : stream_->about.parameters) {
-      reach.push_back(model.is_fixed(row++) ? 0 : Coordinates::reach_of(parameter.link));
+        sums_(stream_->about.statistics),
+        score_(stream_->score_size()) {
+    domain_.add_block(std::vector<double>(stream_->size()));
+  }
+
+  /// Whether a parameter is fixed in a state; without one, in every state.
+  [[nodiscard]] bool holds(int k, std::optional<int> state = {}) const {
+    for (int other = 0; other < model_->states(); ++other) {
+      if (other == state.value_or(other) && !model_->is_fixed(first_row_ + k, other)) return false;
     }
-    domain_.add_block(reach);
+    return true;
   }
 
   /// Moves `parameters` to the maximum.
-  void maximise(const double* weights, double* parameters, double tolerance) {
+  void maximise(const double* weights, double* parameters, double tolerance,
+                std::optional<int> state = {}) {
     std::copy_n(weights, rows_, weights_.numbers());
     if (closed_form_) {
       gather(parameters);
-      stream_->maximise(parameters, sums_.data());
+      Numbers totals;
+      for (const Pack total : sums_) totals.push_back(total[0]);
+      stream_->maximise(parameters, totals.data());
       return;
     }
     Vector point(stream_->size());
-    for (int k = 0; k < point.size(); ++k) point[k] = to_coordinate(link(k), parameters[k]);
+    for (int k = 0; k < point.size(); ++k) {
+      point[k] = to_coordinate(link(k), parameters[k]);
+      domain_.reach[k] = holds(k, state) ? 0 : Coordinates::reach_of(link(k));
+    }
     const auto unpack = [&](const Vector& from) {
       for (int k = 0; k < from.size(); ++k) {
         if (domain_.reach[k] > 0) parameters[k] = from_link_scale(link(k), from[k]);
@@ -67,20 +81,25 @@ class WeightedFit {
 
   [[nodiscard]] Link link(int k) const { return stream_->about.parameters[k].link; }
   [[nodiscard]] StreamBlock block() const {
-    return {lanes, features_, {0, rows_}, 1, coefficients_.data()};
+    return {lanes, *features_, {0, rows_}, 1, coefficients_.data()};
   }
 
   void gather(const double* parameters) {
     coefficients_ = stream_->packed_coefficients(parameters);
-    std::ranges::fill(partial_sums_, Pack{});
-    stream_->add_statistics(block(), weights_.pack(0), partial_sums_.data());
-    for (Index k = 0; k < std::ssize(partial_sums_); ++k) sums_[k] = sum(partial_sums_[k]);
+    std::ranges::fill(sums_, Pack{});
+    stream_->add_statistics(block(), weights_.pack(0), sums_.data());
+    lanes.complete(sums_);
   }
 
   void evaluate(const double* parameters, Evaluation& at) {
     at.clear();
     gather(parameters);
-    stream_->add_score(parameters, sums_.data(), at.gradient.data(), at.information[0]);
+    stream_->score(stream_->packed(parameters).data(), sums_.data(), score_.data());
+    for (Index k = 0; k < stream_->size(); ++k) {
+      at.gradient[k] = score_[k][0];
+      for (Index l = 0; l <= k; ++l)
+        at.information[0](k, l) = score_[stream_->size() + triangle(k, l)][0];
+    }
     densities_.fill(rows_, 0);
     stream_->add_log_densities(block(), densities_.pack(0));
     Pack total{};
@@ -91,6 +110,8 @@ class WeightedFit {
     at.value = sum(total);
   }
 
+  const Model* model_;
+  Index first_row_;
   const Stream* stream_;
   const Matrix* features_;
   Index rows_;
@@ -99,8 +120,8 @@ class WeightedFit {
   PackTable weights_;
   PackTable densities_;
   std::vector<Pack> coefficients_;
-  std::vector<Pack> partial_sums_;
-  Vector sums_;
+  std::vector<Pack> sums_;
+  std::vector<Pack> score_;
 };
 
 }  // namespace pugmark

@@ -15,79 +15,99 @@ inline double to_coordinate(Link link, double value) {
   return std::clamp(to_link_scale(link, value), impossible_logit, -impossible_logit);
 }
 
+/// The free coordinates of one smooth, in one state or transition.
+struct Penalty {
+  bool of_transition;
+  Index smooth;
+  Index column;  ///< the state, or from * states + to
+  double strength;
+  std::vector<Index> coordinates{};
+
+  double& in(Parameters& parameters) const {
+    return (of_transition ? parameters.transition_penalties : parameters.emission_penalties)(
+        smooth, column);
+  }
+};
+
 /// A model's parameters as one unconstrained point: emission parameters on their link scales,
 /// transition logits for the whitened terms, then logits of the initial and group probabilities.
 /// The last two have no reference level, as any of their probabilities may go to zero.
 class Coordinates {
  public:
-  Coordinates(const Model& model, const Whitening& whitening)
-      : given_(model.parameters()),
+  /// `scales` has the typical size of each emission row's term, or 0 for one that is redundant.
+  Coordinates(const Model& model, const Whitening& whitening, const Vector& scales)
+      : model_(model),
         whitening_(whitening),
-        streams_(std::ssize(model.streams())),
+        scales_(scales),
         states_(model.states()),
-        origins_(given_.origins()) {
-    for (int state = 0; state < states_; ++state) add_emission_blocks(model);
-    for (const Matrix& logits : given_.logits) {
-      for (Index from = 0; from < origins_; ++from) add_transition_block(logits, from);
+        origins_(model.parameters().origins()) {
+    for (int state = 0; state < states_; ++state) add_emission_blocks(state);
+    for (double& scale : scales_) scale = scale > 0 ? scale : 1;
+    for (Index group = 0; group < model.groups(); ++group) {
+      for (Index from = 0; from < origins_; ++from) add_transition_block(group, from);
     }
     const bool estimated = model.initial_kind() == Initial::Kind::estimated && states_ > 1;
     domain_.add_block(std::vector<double>(states_, estimated ? logit_reach : 0));
     domain_.add_block(std::vector<double>(model.groups(), model.groups() > 1 ? logit_reach : 0));
     free_ = static_cast<int>(domain_.size() - std::ranges::count(domain_.reach, 0.0)) -
             (estimated ? 1 : 0) - (model.groups() > 1 ? 1 : 0);
+    find_penalties();
   }
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
+  /// Counting a penalised coefficient as a whole one.
   [[nodiscard]] int free_parameters() const { return free_; }
+  [[nodiscard]] const std::vector<Penalty>& penalties() const { return penalties_; }
 
-  [[nodiscard]] Index emission_block(Index stream, Index state) const {
-    return state * streams_ + stream;
+  [[nodiscard]] Index emission_block(Index part, Index state) const {
+    return state * model_.layout().parts() + part;
   }
   /// Holds the terms' coefficients for each destination but the origin itself.
   [[nodiscard]] Index transition_block(Index group, Index from) const {
-    return states_ * streams_ + group * origins_ + from;
+    return emission_block(0, states_) + group * origins_ + from;
   }
   [[nodiscard]] Index initial_block() const { return std::ssize(domain_.blocks) - 2; }
   [[nodiscard]] Index group_block() const { return std::ssize(domain_.blocks) - 1; }
   [[nodiscard]] Range range(Index block) const { return domain_.blocks[block]; }
-
   template <class V>
-  [[nodiscard]] auto part(V& vector, Index block) const {
+  auto part(V& vector, Index block) const {
     return vector.segment(range(block).first, range(block).size);
   }
 
   [[nodiscard]] Vector point(const Parameters& parameters) const {
     Vector result(domain_.size());
-    for (Index k = 0; k < std::ssize(links_); ++k) {
-      result[k] = to_coordinate(links_[k], parameters.emission(k));
-    }
+    for (Index k = 0; k < std::ssize(entries_); ++k)
+      result[k] = coordinate(k, parameters.emission(k));
+    const std::vector<Matrix> logits = model_.rebased(parameters.logits);
     each_transition([&](Index group, Index column, Index first) {
       result.segment(first, whitening_.rank()) =
-          whitening_.forward.lazyProduct(parameters.logits[group].col(column));
+          whitening_.forward.lazyProduct(logits[group].col(column));
     });
     part(result, initial_block()) = logits_of(parameters.initial);
     part(result, group_block()) = logits_of(parameters.group_weights);
     return result;
   }
 
-  /// The emission parameter at coordinate k.
+  /// The emission parameter at coordinate k. A shared one is read from its leader.
   [[nodiscard]] double emission(const Vector& point, Index k) const {
-    return from_link_scale(links_[k], point[k]);
+    const Entry& entry = entries_[k];
+    return from_link_scale(entry.link, point[entry.leader] / scales_[entry.row]);
   }
-
+  /// All of them, without allocating if `result` has its size.
+  void emission(const Vector& point, Matrix& result) const {
+    result.resize(scales_.size(), states_);
+    for (Index k = 0; k < result.size(); ++k) result(k) = emission(point, k);
+  }
   void set_emission(Vector& point, Index k, double value) const {
-    if (domain_.reach[k] > 0) point[k] = to_coordinate(links_[k], value);
+    if (domain_.reach[k] > 0) point[k] = coordinate(k, value);
   }
 
   [[nodiscard]] Parameters parameters(const Vector& point) const {
-    Parameters result = given_;
-    for (Index k = 0; k < std::ssize(links_); ++k) {
-      // A fixed value comes back exactly, wherever its state has moved to.
-      const auto fixed = given_.emission.row(k % given_.emission.rows());
-      result.emission(k) = emission(point, k);
-      for (Index state = 0; state < states_ && domain_.reach[k] == 0; ++state) {
-        if (to_coordinate(links_[k], fixed[state]) == point[k]) result.emission(k) = fixed[state];
-      }
+    Parameters result = model_.parameters();
+    for (Index k = 0; k < std::ssize(entries_); ++k) {
+      // A fixed value comes back exactly.
+      if (!model_.is_fixed(entries_[k].row, k / scales_.size()))
+        result.emission(k) = emission(point, k);
     }
     each_transition([&](Index group, Index column, Index first) {
       result.logits[group].col(column) =
@@ -98,38 +118,127 @@ class Coordinates {
     return result;
   }
 
+  /// Adds one set's score, as a Stream gives it, for one part and state.
+  void add_score(Index own, Index state, const Pack* score, int set, Evaluation& result) const {
+    const Index block = emission_block(own, state);
+    const auto [first, size] = range(block);
+    const double* scale = &scales_[entries_[first].row];
+    const Pack* information = score + size;
+    for (Index k = 0; k < size; ++k) {
+      result.gradient[first + k] += score[k][set] / scale[k];
+      for (Index l = 0; l <= k; ++l)
+        result.information[block](k, l) += (*information++)[set] / (scale[k] * scale[l]);
+    }
+  }
+
+  /// Moves the score of each shared parameter to its leader.
+  void gather_shared(Evaluation& result) const {
+    for (Index k = 0; k < std::ssize(entries_); ++k) {
+      const Index leader = entries_[k].leader;
+      if (leader == k) continue;
+      result.gradient[leader] += std::exchange(result.gradient[k], 0);
+      diagonal(result, leader) += diagonal(result, k);
+    }
+  }
+
+  /// What the smooths' penalties take from the log-likelihood.
+  [[nodiscard]] double penalty(const Vector& point) const {
+    double total = 0;
+    for (const Penalty& one : penalties_) {
+      for (const Index k : one.coordinates) total += one.strength * square(point[k]) / 2;
+    }
+    return total;
+  }
+  void penalise(Evaluation& result) const {
+    result.value -= penalty(result.point);
+    for (const Penalty& one : penalties_) {
+      for (const Index k : one.coordinates) {
+        result.gradient[k] -= one.strength * result.point[k];
+        diagonal(result, k) += one.strength;
+      }
+    }
+  }
+
   static double reach_of(Link link) { return link == Link::identity ? infinity : emission_reach; }
 
  private:
   static constexpr double emission_reach = 2;
   static constexpr double logit_reach = 3;
 
-  void add_emission_blocks(const Model& model) {
-    for (Index row = 0; const auto& stream : model.streams()) {
+  struct Entry {
+    Index row;
+    Link link;
+    Index leader;
+  };
+
+  [[nodiscard]] double coordinate(Index k, double value) const {
+    return to_coordinate(entries_[k].link, value) * scales_[entries_[k].row];
+  }
+
+  double& diagonal(Evaluation& result, Index k) const {
+    const auto block = std::ranges::upper_bound(domain_.blocks, k, {}, &Range::end);
+    return result.information[block - domain_.blocks.begin()](k - block->first, k - block->first);
+  }
+
+  void add_emission_blocks(int state) {
+    const Layout& layout = model_.layout();
+    for (Index own = 0; own < layout.parts(); ++own) {
       std::vector<double> reach;
-      for (const Parameter& parameter : stream->about.parameters) {
-        links_.push_back(parameter.link);
-        reach.push_back(model.is_fixed(row++) ? 0 : reach_of(parameter.link));
+      for (Index row = layout.part(own).first; row < layout.part(own).end(); ++row) {
+        const Index leader = model_.leader(row, state);
+        entries_.push_back({row, layout.rows()[row].link, leader * scales_.size() + row});
+        const bool held = model_.is_fixed(row, state) || leader != state || scales_[row] == 0;
+        reach.push_back(held ? 0 : reach_of(layout.rows()[row].acts_through));
       }
       domain_.add_block(reach);
     }
   }
 
   /// An impossible transition is not a parameter.
-  void add_transition_block(const Matrix& logits, Index from) {
+  void add_transition_block(Index group, Index from) {
     std::vector<double> reach;
     for (Index to = 0; to < states_; ++to) {
       if (to == from) continue;
-      const auto given = logits.col(from * states_ + to);
-      const Vector whitened = whitening_.forward.lazyProduct(given);
-      for (const double logit : whitened) reach.push_back(is_impossible(logit) ? 0 : logit_reach);
+      const Index column = from * states_ + to;
+      const bool held = model_.is_forbidden(column, group) || to == model_.reference(from, group);
+      const Vector whitened =
+          whitening_.forward.lazyProduct(model_.parameters().logits[group].col(column));
+      for (const double logit : whitened)
+        reach.push_back(held || is_impossible(logit) ? 0 : logit_reach);
     }
     domain_.add_block(reach);
   }
 
+  /// Groups share a transition's penalty.
+  void find_penalties() {
+    const Parameters& given = model_.parameters();
+    const auto include = [&](Index first, Index count) {
+      for (Index k = first; k < first + count; ++k) {
+        if (domain_.reach[k] > 0) penalties_.back().coordinates.push_back(k);
+      }
+    };
+    for (Index smooth = 0; const auto& own : model_.layout().smooths()) {
+      for (Index state = 0; state < states_; ++state) {
+        penalties_.push_back({false, smooth, state, given.emission_penalties(smooth, state)});
+        include(state * scales_.size() + own.rows.first, own.rows.size);
+      }
+      ++smooth;
+    }
+    for (Index smooth = 0; const Smooth& own : model_.transition().smooths()) {
+      for (Index column = 0; column < origins_ * states_; ++column) {
+        penalties_.push_back({true, smooth, column, given.transition_penalties(smooth, column)});
+        each_transition([&](Index /*group*/, Index other, Index first) {
+          if (other == column) include(first + whitening_.places[own.terms.first], own.terms.size);
+        });
+      }
+      ++smooth;
+    }
+    std::erase_if(penalties_, [](const Penalty& one) { return one.coordinates.empty(); });
+  }
+
   template <class Visit>
   void each_transition(Visit visit) const {
-    for (Index group = 0; group < std::ssize(given_.logits); ++group) {
+    for (Index group = 0; group < model_.groups(); ++group) {
       for (Index from = 0; from < origins_; ++from) {
         Index first = range(transition_block(group, from)).first;
         for (Index to = 0; to < states_; ++to) {
@@ -141,12 +250,13 @@ class Coordinates {
     }
   }
 
-  Parameters given_;
+  Model model_;
   Whitening whitening_;
-  Index streams_;
+  Vector scales_;
   Index states_;
   Index origins_;
-  std::vector<Link> links_;
+  std::vector<Entry> entries_;  // for the emission coordinates
+  std::vector<Penalty> penalties_;
   Domain domain_;
   int free_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <pugmark/inference/chain.hpp>
 #include <pugmark/inference/densities.hpp>
+#include <pugmark/inference/problem.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -12,27 +13,33 @@ namespace pugmark {
 /// All its memory is allocated on construction.
 class Forward {
  public:
-  /// Whether the forward vectors of a whole sequence are kept, or none beyond the current block.
+  /// Whether a sequence's forward vectors are wanted afterwards, or none beyond the current block.
   enum class Memory : std::uint8_t { block, sequence };
 
   Forward(const Problem& problem, Lanes lanes, Memory memory)
-      : densities(problem, lanes),
+      : densities(problem.model, problem.observations, lanes),
         problem_(&problem),
         lanes_(lanes),
         memory_(memory),
-        width_(Index{problem.model.states()} * lanes.sets()),
+        width_(problem.phases.size() * lanes.sets()),
+        stride_(width_ + problem.phases.states * lanes.sets()),
+        emission_(problem.model.parameters().emission),
         table_(lanes, block_rows(lanes), problem.model.states()),
         log_weights_(lanes.sets(), Vector(problem.model.groups())),
         outcomes_(lanes.sets(),
                   {0, true, Vector(problem.model.groups()), Vector(problem.model.groups())}) {
-    Index rows = block_rows(lanes);
-    if (memory == Memory::sequence)
-      rows = std::ranges::max(problem.sequences, {}, &Range::size).size;
+    const Index longest =
+        memory == Memory::block ? 0 : std::ranges::max(problem.sequences, {}, &Range::size).size;
+    room_ = std::max(block_rows(lanes),
+                     std::min(longest, most_numbers / (stride_ * problem.model.groups())));
+    const Index marks = longest > room_ ? longest / block_rows(lanes) + 1 : 0;
     const auto packs = [](Index numbers) { return std::vector<Pack>(numbers / pack_width + 1); };
     for (int group = 0; group < problem.model.groups(); ++group) {
       chains.emplace_back(problem, group, lanes);
-      groups_.push_back(
-          {packs((2 * rows + 1) * width_), packs((rescaling(rows) + 1) * lanes.sets()), {}});
+      groups_.push_back({packs(room_ * stride_ + width_),
+                         packs((rescaling(room_) + 1) * lanes.sets()),
+                         {},
+                         Matrix(width_ + lanes.sets(), marks)});
     }
   }
 
@@ -48,7 +55,8 @@ class Forward {
   std::vector<Chain> chains;
 
   void load(int set, const Vector& point) {
-    densities.load(set, point);
+    problem_->coordinates.emission(point, emission_);
+    densities.load(set, emission_);
     for (Chain& chain : chains) chain.load(set, point);
     log_weights_[set] = problem_->coordinates.part(point, problem_->coordinates.group_block());
     log_normalise(log_weights_[set]);
@@ -56,11 +64,14 @@ class Forward {
 
   void begin(Arithmetic arithmetic) {
     arithmetic_ = arithmetic;
+    densities.begin();
     for (Chain& chain : chains) chain.begin(arithmetic);
   }
 
   void run(Range sequence) {
     sequence_ = sequence;
+    whole_ = memory_ == Memory::sequence && sequence.size <= room_;
+    first_kept_ = sequence.first;
     for (Group& group : groups_) {
       group.sums = {};
       double* first = numbers(group.history);
@@ -70,7 +81,11 @@ class Forward {
     Pack removed{};
     each_block(sequence, lanes_, [&](Range block) {
       removed += densities.fill(block, arithmetic_, table_);
-      for (std::size_t g = 0; g < groups_.size(); ++g) advance(g, block);
+      for (std::size_t g = 0; g < groups_.size(); ++g) {
+        Group& group = groups_[g];
+        if (!whole_) pass_on(group, block);
+        advance(g, block, group.sums);
+      }
     });
     for (int set = 0; set < lanes_.sets(); ++set) conclude(set, lanes_.total(removed, set));
   }
@@ -97,29 +112,35 @@ class Forward {
     return problem_->model.recursions().choose(arithmetic_, lanes_);
   }
 
-  /// A block of the last sequence, with its history.
-  Steps enter(std::size_t group, Range block) {
-    Steps steps = chains[group].enter(block);
-    steps.history = numbers(groups_[group].history) + 2 * kept(block.first) * width_;
-    return steps;
+  /// A block of the last sequence, with its history: kept, or if the sequence is too long for that,
+  /// worked out again from the block's first vector.
+  Steps enter(std::size_t g, Range block) {
+    if (whole_) return steps(g, block);
+    Group& group = groups_[g];
+    const double* mark = &group.marks(0, (block.first - sequence_.first) / block_rows(lanes_));
+    ForwardSums sums;
+    std::copy_n(mark, width_, numbers(group.history));
+    for (int set = 0; set < lanes_.sets(); ++set) sums.log_scale[set] = mark[width_ + set];
+    first_kept_ = block.first;
+    densities.fill(block, arithmetic_, table_);
+    return advance(g, block, sums);
   }
 
-  /// The forward vector of a row of the last sequence, up to a factor.
-  [[nodiscard]] const double* vector(std::size_t group, Index row) const {
-    return reinterpret_cast<const double*>(groups_[group].history.data()) +
-           2 * kept(row + 1) * width_;
-  }
-
-  /// The probability of each state (down) and group (across) in such a row, given the rows so far.
+  /// For a row of a block that every group has entered: the probability of each state (down) and
+  /// group (across) given the rows so far, and below those, of leaving the state at the next row.
   void filter(Index row, Matrix& result) const {
-    const Index mark = rescaling(kept(row));
+    const Phases& phases = problem_->phases;
+    const Index mark = rescaling(row - first_kept_);
     const auto log_scale = [&](Index g) {
       return log_weights_[0][g] + groups_[g].log_scales[mark / pack_width][mark % pack_width];
     };
     const bool scaled = arithmetic_ == Arithmetic::scaled;
     double top = -infinity;
     for (Index g = 0; g < result.cols(); ++g) {
-      result.col(g) = Eigen::Map<const Vector>(vector(g, row), result.rows());
+      const double* vector = reinterpret_cast<const double*>(groups_[g].history.data()) +
+                             (row + 1 - first_kept_) * stride_;
+      std::copy_n(vector + phases.leaving(0), phases.states,
+                  std::copy_n(vector, phases.states, &result(0, g)));
       top = std::max(top, log_scale(g) + (scaled ? 0 : result.col(g).maxCoeff()));
     }
     for (Index g = 0; g < result.cols(); ++g) {
@@ -128,36 +149,52 @@ class Forward {
       if (!scaled)
         for (double& entry : result.col(g)) entry = std::exp(entry + shift);
     }
-    result /= result.sum();
+    result /= result.topRows(phases.states).sum();
   }
 
  private:
+  static constexpr Index most_numbers = 2 << 20;  // of history; more would not stay in any cache
+
   struct Group {
     std::vector<Pack> history;
     std::vector<Pack> log_scales;
     ForwardSums sums;
+    Matrix marks;  // of a sequence that is not kept whole: each block's first vector and scale
   };
 
   static double* numbers(std::vector<Pack>& packs) {
     return reinterpret_cast<double*>(packs.data());
   }
-  [[nodiscard]] Index kept(Index row) const {
-    return memory_ == Memory::sequence ? row - sequence_.first : 0;
-  }
-
   /// The number of the last rescaling up to a row. Each block opens with one.
   [[nodiscard]] Index rescaling(Index row) const {
     const Index block = block_rows(lanes_);
     return row / block * (block / rescale_interval + 1) + row % block / rescale_interval;
   }
 
-  void advance(std::size_t g, Range block) {
-    const Steps steps = enter(g, block);
+  Steps steps(std::size_t g, Range block) {
+    Steps result = chains[g].enter(block);
+    result.history = numbers(groups_[g].history) + (block.first - first_kept_) * stride_;
+    return result;
+  }
+
+  Steps advance(std::size_t g, Range block, ForwardSums& sums) {
+    const Steps input = steps(g, block);
     double* log_scales =
-        numbers(groups_[g].log_scales) + rescaling(kept(block.first)) * lanes_.sets();
-    recursion().forward(steps, table_.numbers(), groups_[g].sums, log_scales);
-    if (memory_ == Memory::block)
-      std::copy_n(steps.history + 2 * block.size * width_, width_, steps.history);
+        numbers(groups_[g].log_scales) + rescaling(block.first - first_kept_) * lanes_.sets();
+    recursion().forward(input, table_.numbers(), sums, log_scales);
+    return input;
+  }
+
+  /// Starts a block's history with the end of the block before.
+  void pass_on(Group& group, Range block) {
+    double* const history = numbers(group.history);
+    if (block.first > sequence_.first)
+      std::copy_n(history + block_rows(lanes_) * stride_, width_, history);
+    first_kept_ = block.first;
+    if (memory_ == Memory::block) return;
+    double* const mark = &group.marks(0, (block.first - sequence_.first) / block_rows(lanes_));
+    std::copy_n(history, width_, mark);
+    for (int set = 0; set < lanes_.sets(); ++set) mark[width_ + set] = group.sums.log_scale[set];
   }
 
   /// Groups are combined in log space, as a long track can favour one by any margin.
@@ -177,7 +214,12 @@ class Forward {
   const Problem* problem_;
   Lanes lanes_;
   Memory memory_;
-  Index width_;  // numbers in one forward vector
+  Index width_;     // numbers in one forward vector
+  Index stride_;    // and in a row of the history
+  Index room_ = 0;  // rows of history
+  Index first_kept_ = 0;
+  bool whole_ = false;
+  Matrix emission_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
   Range sequence_;
   PackTable table_;

@@ -19,6 +19,8 @@ class InitialTable {
   InitialTable(const Problem& problem, int group, Lanes lanes)
       : distributions(lanes, problem.design.starts, problem.model.states()),
         counts(distributions),
+        durations(Matrix::Ones(problem.model.states(), lanes.sets())),
+        by_duration(Matrix::Zero(durations.rows(), durations.cols())),
         problem_(&problem),
         lanes_(lanes),
         states_(problem.model.states()),
@@ -30,11 +32,16 @@ class InitialTable {
         step_(states_, states_),
         along_(states_, length_ + 1),
         given_(states_, lanes.sets()),
+        shares_(states_),
         vector_(states_),
         other_(states_) {}
 
   PackTable distributions;
   PackTable counts;
+  /// By state and set: the mean rows in a bout, which weight a stationary start, and the derivative
+  /// in their logs.
+  Matrix durations;
+  Matrix by_duration;
 
   void load(int set, const Vector& point) {
     cycles_.load(set, point);
@@ -50,7 +57,7 @@ class InitialTable {
       for (Index start = 0; start < design.starts; ++start) {
         if (stationary()) solve(set, start);
         for (Index j = 0; j < states_; ++j) {
-          const double log_p = stationary() ? std::log(solver_.distribution()[j]) : given_(j, set);
+          const double log_p = stationary() ? std::log(shares_[j]) : given_(j, set);
           distributions.at(start, j, set) =
               arithmetic == Arithmetic::scaled ? std::exp(log_p) : log_p;
         }
@@ -63,6 +70,7 @@ class InitialTable {
     if (!stationary()) return;
     cycles_.clear_counts(Arithmetic::scaled);
     cycles_.clear_score();
+    by_duration.setZero();
     for (int set = 0; set < lanes_.sets(); ++set) {
       for (Index start = 0; start < problem_->design.starts; ++start) back_propagate(set, start);
     }
@@ -99,7 +107,8 @@ class InitialTable {
       next_product_.noalias() = product_.lazyProduct(step(set, start * length_ + k));
       product_.swap(next_product_);
     }
-    solver_.solve(product_);
+    shares_ = solver_.solve(product_).cwiseProduct(durations.col(set));
+    shares_ /= shares_.sum();
   }
 
   /// Writes each matrix entry times the derivative in it, which the table treats as a count.
@@ -110,9 +119,11 @@ class InitialTable {
       along_.col(k + 1).noalias() =
           step(set, start * length_ + k).transpose().lazyProduct(along_.col(k));
     }
-    for (Index j = 0; j < states_; ++j) {
-      vector_[j] = along_(j, 0) > 0 ? counts.at(start, j, set) / along_(j, 0) : 0;
-    }
+    for (Index j = 0; j < states_; ++j) vector_[j] = counts.at(start, j, set);
+    vector_ -= vector_.sum() * shares_;
+    by_duration.col(set) += vector_;
+    for (Index j = 0; j < states_; ++j)
+      vector_[j] = along_(j, 0) > 0 ? vector_[j] / along_(j, 0) : 0;
     solver_.back_propagate(vector_);
     for (Index k = length_ - 1; k >= 0; --k) {
       const Index item = start * length_ + k;
@@ -136,8 +147,9 @@ class InitialTable {
   Matrix product_;
   Matrix next_product_;
   Matrix step_;
-  Matrix along_;  // the distribution after each step of a cycle
-  Matrix given_;  // log probabilities, per set
+  Matrix along_;   // the distribution after each step of a cycle
+  Matrix given_;   // log probabilities, per set
+  Vector shares_;  // of the rows, in the long run
   Vector vector_;
   Vector other_;
 };

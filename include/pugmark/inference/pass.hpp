@@ -12,6 +12,7 @@ namespace pugmark {
 
 /// One parameter set's part in a pass: its point goes in; its value, gradient and complete-data
 /// information come out. The gradient is the E-step (Fisher's identity), so EM takes the same pass.
+/// Value and gradient include the penalties of any smooths.
 struct Request {
   Evaluation* evaluation = nullptr;
   Expectations* expectations = nullptr;  ///< optional
@@ -25,17 +26,21 @@ class Pass {
       : problem_(&problem),
         lanes_(lanes),
         states_(problem.model.states()),
+        share_{0, std::ssize(problem.sequences)},
         forward_(problem, lanes, Forward::Memory::sequence),
         weights_(lanes, block_rows(lanes), states_),
         group_weights_(weights_),
         transition_sums_(
             problem.model.groups(),
             PackTable(lanes, Chain::capacity(problem, lanes) * states_ * row_width(), 1)),
-        backward_(problem.model.groups(), std::vector<Pack>(states_)),
+        backward_(problem.model.groups(), std::vector<Pack>(problem.phases.size())),
         group_counts_(lanes.sets(), Vector(problem.model.groups())),
         scratch_(problem.model.groups()) {}
 
   [[nodiscard]] int sets() const { return lanes_.sets(); }
+
+  /// Limits the runs to some of the sequences. The results of shares that cover them all add up.
+  void take(Range sequences) { share_ = sequences; }
 
   void run(Evaluation& evaluation, Expectations* expectations = nullptr) {
     run(std::array{Request{&evaluation, expectations}});
@@ -71,7 +76,7 @@ class Pass {
 
   void sweep(Arithmetic arithmetic) {
     begin(arithmetic);
-    for (Index s = 0; s < std::ssize(problem_->sequences); ++s) {
+    for (Index s = share_.first; s < share_.end(); ++s) {
       forward_.run(problem_->sequences[s]);
       turn_round(s);
       each_block_backward(problem_->sequences[s], lanes_, [&](Range block) { smooth(block); });
@@ -104,7 +109,7 @@ class Pass {
         const double log_p = outcome.log_group_probabilities[g];
         const double start = log_p > -infinity ? log_p - outcome.log_totals[g] : -infinity;
         const double value = arithmetic_ == Arithmetic::scaled ? std::exp(start) : start;
-        for (Index j = 0; j < states_; ++j) backward(g)[j * sets() + set] = value;
+        for (Index j = 0; j < problem_->phases.size(); ++j) backward(g)[j * sets() + set] = value;
         scratch_[g] = std::exp(log_p);
       }
       group_counts_[set] += scratch_;
@@ -121,8 +126,9 @@ class Pass {
       PackTable& own = g == 0 ? weights_ : group_weights_;
       const Steps steps = forward_.enter(g, block);
       if (problem_->design.per_row) clear_transition_sums(g);
-      forward_.recursion().backward(steps, {backward(g), own.numbers(), transition_sums_[g].pack(0),
-                                            chain.initials.counts.numbers()});
+      forward_.recursion().backward(steps,
+                                    {backward(g), own.numbers(), transition_sums_[g].pack(0),
+                                     chain.initials.counts.numbers(), chain.dwells.counts()});
       if (problem_->design.per_row) reduce_transitions(g);
       if (arithmetic_ != Arithmetic::scaled) {
         for (Index k = 0; k < packs; ++k) own.pack(0)[k] = exp(own.pack(0)[k]);
@@ -200,25 +206,27 @@ class Pass {
       if (!problem_->design.per_row) reduce_transitions(g);
       complete(chain.initials.counts, chain.initials.distributions, problem_->design.starts);
       chain.initials.accumulate();
-      each_request([&](int set, Evaluation& result) {
-        chain.transitions.add_score(set, result);
-        chain.initials.add_score(set, result);
-      });
+      each_request([&](int set, Evaluation& result) { chain.add_score(set, result); });
       each_expectation([&](int set, Expectations& result) {
         copy(chain.initials.counts, {0, problem_->design.starts}, set, result.first_states[g]);
       });
     }
+    forward_.densities.finish();
     each_request([&](int set, Evaluation& result) {
-      forward_.densities.add_score(set, result);
+      for (Index s = 0; s < std::ssize(problem_->model.streams()); ++s) {
+        for (int j = 0; j < states_; ++j)
+          problem_->coordinates.add_score(s, j, forward_.densities.stream(s).score(j), set, result);
+      }
+      problem_->coordinates.gather_shared(result);
+      if (share_.first == 0) problem_->coordinates.penalise(result);
       scratch_ = forward_.log_group_weights(set).unaryExpr([](double x) { return std::exp(x); });
       add_count_score(result, problem_->coordinates, problem_->coordinates.group_block(), scratch_,
                       group_counts_[set]);
     });
     each_expectation([&](int set, Expectations& result) {
       for (std::size_t s = 0; Matrix & sums : result.statistics) {
-        for (int j = 0; j < states_; ++j)
-          std::copy_n(forward_.densities.sums(s, set, j), sums.rows(), &sums(0, j));
-        ++s;
+        const std::vector<Pack>& own = forward_.densities.stream(s++).sums;
+        for (Index k = 0; k < sums.size(); ++k) sums(k) = own[k][set];
       }
     });
   }
@@ -228,6 +236,7 @@ class Pass {
   const Problem* problem_;
   Lanes lanes_;
   Index states_;
+  Range share_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
   Forward forward_;
   PackTable weights_;

@@ -12,7 +12,8 @@ inline void require_possible(double log_likelihood) {
   if (std::isfinite(log_likelihood)) return;
   throw InputError(
       "the data has probability 0 under this model, so it has no states to infer; "
-      "look for a zero mass, transition or initial probability that rules it out");
+      "look for a known state, or a zero mass, transition or initial probability, that rules it "
+      "out");
 }
 
 /// From track order to the table's.
@@ -53,46 +54,64 @@ void each_filtered_sequence(const Problem& problem, Visit visit) {
   });
 }
 
+/// For each row, `before(forward, row, whether a sequence starts)`, then `after(row, joint)` with
+/// what Forward::filter() gives.
+template <class Before, class After>
+void each_filtered_row(const Problem& problem, Before before, After after) {
+  Matrix joint(2 * problem.model.states(), problem.model.groups());
+  each_filtered_sequence(problem, [&](Forward& forward, Range sequence) {
+    each_block(sequence, Lanes::one_set(), [&](Range block) {
+      for (int group = 0; group < problem.model.groups(); ++group) forward.enter(group, block);
+      for (Index row = block.first; row < block.end(); ++row) {
+        before(forward, row, row == sequence.first);
+        forward.filter(row, joint);
+        after(row, joint);
+      }
+    });
+  });
+}
+
 }  // namespace detail
 
 /// Given the rows up to and including each.
 inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
   Matrix result(problem.rows(), model.states());
-  Matrix joint(model.states(), model.groups());
-  detail::each_filtered_sequence(problem, [&](const Forward& forward, Range sequence) {
-    for (Index row = sequence.first; row < sequence.end(); ++row) {
-      forward.filter(row, joint);
-      result.row(tracks.order()[row]) = joint.rowwise().sum().transpose();
-    }
-  });
+  detail::each_filtered_row(
+      problem, [](Forward&, Index, bool) {},
+      [&](Index row, const Matrix& joint) {
+        result.row(tracks.order()[row]) = joint.topRows(model.states()).rowwise().sum().transpose();
+      });
   return result;
 }
 
 /// Given the rows before each: a forecast one row ahead.
-inline Matrix predicted_probabilities(const Model& model, const Tracks& tracks) {
-  const Problem problem{model, tracks};
-  Matrix result = Matrix::Zero(problem.rows(), model.states());
-  Matrix joint(model.states(), model.groups());
-  detail::each_filtered_sequence(problem, [&](Forward& forward, Range sequence) {
-    joint.setZero();
-    joint.row(0) = model.parameters().group_weights.transpose();
+inline Matrix predicted_probabilities(const Problem& problem, const Tracks& tracks) {
+  const Index n = problem.model.states();
+  Matrix result = Matrix::Zero(problem.rows(), n);
+  Matrix last(2 * n, problem.model.groups());
+  const auto predict = [&](Forward& forward, Index row, bool first) {
+    if (first) last.setZero().row(0) = problem.model.parameters().group_weights.transpose();
     const bool scaled = forward.arithmetic() == Arithmetic::scaled;
-    each_block(sequence, Lanes::one_set(), [&](Range block) {
-      for (Chain& chain : forward.chains) chain.enter(block);
-      for (Index row = block.first; row < block.end(); ++row) {
-        for (Index k = 0; k < joint.size(); ++k) {
-          for (Index to = 0; to < joint.rows(); ++to) {
-            const double move =
-                forward.chains[k / joint.rows()].probability(row, k % joint.rows(), to);
-            result(tracks.order()[row], to) += joint(k) * (scaled ? move : std::exp(move));
-          }
+    const bool start = problem.design.moves[row] < 0;
+    auto own = result.row(tracks.order()[row]);
+    for (Index g = 0; g < last.cols(); ++g) {
+      for (Index from = 0; from < n; ++from) {
+        const double leaving = last(start ? from : n + from, g);
+        own[from] += last(from, g) - leaving;
+        for (Index to = 0; to < n; ++to) {
+          const double move = forward.chains[g].probability(row, from, to);
+          own[to] += leaving * (scaled ? move : std::exp(move));
         }
-        forward.filter(row, joint);
       }
-    });
-  });
+    }
+  };
+  detail::each_filtered_row(problem, predict, [&](Index, const Matrix& joint) { last = joint; });
   return result;
+}
+
+inline Matrix predicted_probabilities(const Model& model, const Tracks& tracks) {
+  return predicted_probabilities(Problem{model, tracks}, tracks);
 }
 
 /// The probability of each group (across) for each individual (down).

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <pugmark/data/tracks.hpp>
 #include <pugmark/inference/coordinates.hpp>
-#include <pugmark/model/model.hpp>
+#include <pugmark/inference/dwell_times.hpp>
+#include <pugmark/inference/observations.hpp>
 #include <pugmark/transition/design.hpp>
 
 #include <algorithm>
@@ -10,42 +10,26 @@
 
 namespace pugmark {
 
-/// A stream's column, checked against its family, track by track.
-inline Numbers read_stream(const Stream& stream, const Tracks& tracks) {
-  const auto& about = stream.about;
-  const Numbers& column = tracks.table().numbers(about.column);
-  Numbers values;
-  values.reserve(column.size());
-  for (const auto row : tracks.order()) {
-    const double value = values.emplace_back(column[row]);
-    if (is_missing(value)) continue;
-    if (const auto reason = objection(about.support, value); !reason.empty()) {
-      throw InputError("stream '", about.column, "' (", about.family, "), ",
-                       tracks.table().place(row), ": ", value, " ", reason);
-    }
-  }
-  return values;
-}
+struct ProblemOptions {
+  bool observed = true;  ///< if not, the streams need no columns and count as missing throughout
+  Index ages = 0;        ///< of a semi-Markov chain; by default, as many as its dwell times need
+};
 
 /// Tracks checked and prepared for a model, once for any number of passes and threads. Its rows
 /// run track by track, as in Tracks::order().
 class Problem {
  public:
-  /// Without `observations`, the streams need no columns and count as missing throughout.
-  Problem(const Model& given, const Tracks& tracks, bool observations = true)
-      : model(with_time_step(given, tracks)),
+  Problem(const Model& given, const Tracks& tracks, ProblemOptions options = {})
+      : model(with_origins(given, tracks)),
         design(model.transition(), tracks, model.initial_kind() == Initial::Kind::stationary,
                model.time_step),
-        coordinates(model, design.whitening) {
-    std::vector<char> observed(tracks.rows());
-    for (const auto& stream : model.streams()) {
-      const Numbers values =
-          observations ? read_stream(*stream, tracks) : Numbers(tracks.rows(), missing);
-      for (Index t = 0; t < tracks.rows(); ++t)
-        observed[t] |= static_cast<char>(!is_missing(values[t]));
-      features.push_back(stream->features(values));
-    }
-    observed_rows = std::ranges::count(observed, 1);
+        observations(model, tracks, options.observed),
+        coordinates(open_penalties(), design.whitening, scales()),
+        phases{model.states(), options.ages > 0 && model.semi_markov()
+                                   ? options.ages
+                                   : ages_needed(model, tracks.longest())} {
+    if (phases.ages > max_ages) throw InputError(too_many_ages());
+    for (Index row = 0; row < rows(); ++row) observed_rows += observations.has_value(row) ? 1 : 0;
     divide(tracks);
   }
   Problem(const Problem&) = delete;  // passes point into it
@@ -63,25 +47,77 @@ class Problem {
 
   /// Throws if there is a stream that a fit could learn nothing about.
   void require_observations() const {
-    for (std::size_t s = 0; s < features.size(); ++s) {
-      if (!features[s].col(0).array().isNaN().all()) continue;
-      throw InputError("stream '", model.streams()[s]->about.column, "' has no data: all its ",
-                       rows(), " rows are missing; check the column, or leave it out");
+    for (const Margin& margin : model.layout().margins()) {
+      const Index feature = margin.stream == model.streams()[margin.owner].get()
+                                ? 0
+                                : 1 + margin.first / margin.stream->size();
+      if (!observations.features[margin.owner].col(feature).array().isNaN().all()) continue;
+      throw InputError("stream '", margin.stream->about.column, "' has no data: all its ", rows(),
+                       " rows are missing; check the column, or leave it out");
     }
   }
 
   Model model;
   Design design;
+  Observations observations;
   Coordinates coordinates;
-  std::vector<Matrix> features;  ///< per stream
+  Phases phases;
   /// Runs of whole tracks that one recursion covers. With groups, each is one individual.
   std::vector<Range> sequences;
   Index observed_rows = 0;  ///< rows with a value in at least one stream
 
  private:
-  static Model with_time_step(Model model, const Tracks& tracks) {
+  /// Takes from the tracks the time step, and for a model without values, its effects' centres.
+  /// A fixed or shared parameter keeps its meaning: its value where the terms are 0.
+  static Model with_origins(Model model, const Tracks& tracks) {
     if (is_missing(model.time_step)) model.time_step = infer_time_step(model.transition(), tracks);
+    for (std::size_t e = 0; e < model.layout().effects().size() && !model.has_values(); ++e) {
+      const Effect& effect = model.layout().effects()[e];
+      if (effect.centres.empty() && !model.is_constrained(model.layout().base_row(effect)))
+        model.set_centres(e, EffectDesign{effect, tracks}.centres(effect));
+    }
     return model;
+  }
+
+  /// A penalty that is yet to be estimated starts where it allows effects of about 0.5 on the link
+  /// scale, or for a location, half the spread of the data.
+  const Model& open_penalties() {
+    const auto open = [](const Smooth& smooth, auto penalties, double variance) {
+      for (double& penalty : penalties)
+        penalty = !is_missing(smooth.penalty) ? smooth.penalty
+                                              : (is_missing(penalty) ? 4 / variance : penalty);
+    };
+    for (Index k = 0; const Smooth& smooth : model.transition().smooths())
+      open(smooth, model.parameters().transition_penalties.row(k++), 1);
+    for (Index k = 0; const auto& [effect, smooth, own] : model.layout().smooths()) {
+      const bool location = model.layout().rows()[own.first].acts_through == Link::identity;
+      open(smooth, model.parameters().emission_penalties.row(k++),
+           location ? variance_for(model.layout().effects()[effect]) : 1);
+    }
+    return model;
+  }
+
+  /// Of the feature that a location describes: the first of its family's.
+  [[nodiscard]] double variance_for(const Effect& effect) const {
+    const auto& about = model.streams()[effect.stream]->about;
+    const Index feature =
+        about.unit > 0 ? 1 : (about.margins.empty() ? 0 : 1 + effect.parameter / 2);
+    const auto all = observations.features[effect.stream].col(feature).array();
+    const auto count = static_cast<double>(all.isFinite().count());
+    const double variance =
+        all.isFinite()
+            .select((all - all.isFinite().select(all, 0).sum() / count).square(), 0)
+            .sum() /
+        count;
+    return variance > 0 ? variance : 1;
+  }
+
+  [[nodiscard]] Vector scales() const {
+    Vector all = Vector::Ones(model.parameters().emission.rows());
+    for (std::size_t e = 0; const Effect& effect : model.layout().effects())
+      all.segment(effect.first_row, effect.size()) =
+          to_vector(observations.effects[e++].scales(effect));
+    return all;
   }
 
   void divide(const Tracks& tracks) {

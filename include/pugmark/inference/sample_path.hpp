@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/inference/probabilities.hpp>
+#include <pugmark/inference/trace_back.hpp>
 #include <pugmark/numeric/random.hpp>
 
 #include <cstdint>
@@ -11,30 +12,20 @@ namespace pugmark {
 /// A whole state path from the posterior, by forward filtering and backward sampling.
 inline std::vector<int> sample_path(const Problem& problem, const Tracks& tracks, Random& random) {
   std::vector<int> path(problem.rows());
-  Vector odds(problem.model.states());
+  Vector odds;
   detail::each_filtered_sequence(problem, [&](Forward& forward, Range sequence) {
     const int group = random.choose(softmax(forward.outcome(0).log_group_probabilities));
     const bool scaled = forward.arithmetic() == Arithmetic::scaled;
-    const auto choose = [&] {
+    const auto choose = [&](int count, auto score) {
+      odds.resize(count);
+      for (int k = 0; k < count; ++k) odds[k] = score(k);
       if (!scaled) odds = softmax(odds);
       return random.choose(odds);
     };
-    std::copy_n(forward.vector(group, sequence.end() - 1), odds.size(), odds.begin());
-    int state = choose();
-    each_block_backward(sequence, Lanes::one_set(), [&](Range block) {
-      forward.enter(group, block);
-      for (Index row = block.end() - 1; row >= block.first; --row) {
-        path[tracks.order()[row]] = state;
-        const double* before = forward.vector(group, row - 1);
-        for (Index from = 0; from < odds.size(); ++from) {
-          const double move = forward.chains[group].probability(row, from, state);
-          odds[from] = scaled ? before[from] * move : before[from] + move;
-        }
-        state = choose();
-      }
-    });
+    if (scaled) detail::trace_back<Arithmetic::scaled>(forward, sequence, group, path, choose);
+    if (!scaled) detail::trace_back<Arithmetic::log>(forward, sequence, group, path, choose);
   });
-  return path;
+  return tracks.by_row(std::move(path));
 }
 
 inline std::vector<int> sample_path(const Model& model, const Tracks& tracks, std::uint64_t seed) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/inference/chain.hpp>
+#include <pugmark/inference/row_parameters.hpp>
 #include <pugmark/model/hmm.hpp>
 
 #include <cstdint>
@@ -29,6 +30,15 @@ inline Hidden draw_states(const Problem& problem, const Tracks& layout, Random& 
   }
   Hidden hidden{std::vector<int>(layout.rows()), std::vector<int>(layout.individuals().size())};
   Vector next(model.states());
+  const Phases& phases = problem.phases;
+  Index age = 0;
+  bool first_bout = true;
+  const auto goes_on = [&](const Chain& chain, int state) {
+    const auto table = first_bout ? Phases::first_goes_on : Phases::goes_on;
+    return phases.ages > 0 &&
+           random.uniform() <
+               chain.dwells.tables()[phases.entry(state, table, std::min(age++, phases.ages))];
+  };
   for (int s = 0, state = 0; const Range sequence : problem.sequences) {
     int group = 0;
     if (model.groups() > 1)
@@ -36,26 +46,46 @@ inline Hidden draw_states(const Problem& problem, const Tracks& layout, Random& 
     each_block(sequence, Lanes::one_set(), [&](Range block) {
       chains[group].enter(block);
       for (Index row = block.first; row < block.end(); ++row) {
-        for (Index to = 0; to < next.size(); ++to)
-          next[to] = chains[group].probability(row, state, to);
-        hidden.states[layout.order()[row]] = state = random.choose(next);
+        const bool start = problem.design.moves[row] < 0;
+        if (start || !goes_on(chains[group], state)) {
+          for (Index to = 0; to < next.size(); ++to)
+            next[to] = chains[group].probability(row, state, to);
+          state = random.choose(next);
+          age = 0;
+          first_bout = start;
+        }
+        hidden.states[layout.order()[row]] = state;
       }
     });
   }
   return hidden;
 }
 
-inline Numbers draw_stream(const Model& model, std::size_t stream, const Tracks& layout,
-                           const std::vector<int>& states, Random& random) {
-  Numbers values(states.size());
-  for (const auto row : layout.order())
-    values[row] = model.streams()[stream]->sample(random, model.values(stream, states[row]));
-  return values;
+/// A column for each of a stream's margins.
+inline std::vector<Numbers> draw_stream(const Model& model, std::size_t s,
+                                        const RowParameters& parameters, const Tracks& layout,
+                                        const std::vector<int>& states, Random& random) {
+  const Stream& stream = *model.streams()[s];
+  Numbers drawn(std::max<std::size_t>(stream.about.margins.size(), 1));
+  std::vector<Numbers> columns(drawn.size(), Numbers(states.size(), missing));
+  for (const auto row : layout.order()) {
+    if (parameters.undefined(s, row)) continue;
+    stream.draw(random, parameters.of(s, row, states[row]), drawn.data());
+    for (std::size_t k = 0; k < drawn.size(); ++k) columns[k][row] = drawn[k];
+  }
+  return columns;
+}
+
+inline Column as_column(const Stream& margin, Numbers values) {
+  const auto& about = margin.about;
+  if (about.levels.empty()) return {about.column, std::move(values)};
+  return {about.column, Labels{about.levels, RowList(values.begin(), values.end())}};
 }
 
 }  // namespace detail
 
 /// Simulated tracks with the rows, keys and covariates of `layout`, and a value in every stream.
+/// Where the layout has known states, they become the simulated ones.
 template <AnyModel M>
 Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
   if constexpr (requires { typename M::Emission; }) {
@@ -63,24 +93,28 @@ Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
                   "to simulate, every emission family needs `sample(random, parameters)`");
   }
   Random random{seed};
-  Simulation result{detail::draw_states(Problem{model, layout, false}, layout, random), layout};
+  Simulation result{
+      detail::draw_states(Problem{model, layout, {.observed = false}}, layout, random), layout};
+  const RowParameters parameters{model, layout};
+  auto margin = model.layout().margins().begin();
   for (std::size_t s = 0; s < model.streams().size(); ++s) {
-    result.tracks.set({model.streams()[s]->about.column,
-                       detail::draw_stream(model, s, layout, result.states, random)});
+    for (Numbers& values : detail::draw_stream(model, s, parameters, layout, result.states, random))
+      result.tracks.set(detail::as_column(*margin++->stream, std::move(values)));
+  }
+  if (!model.known_states.empty() && layout.table().has(model.known_states)) {
+    Numbers known = layout.table().numbers(model.known_states);
+    for (std::size_t row = 0; row < known.size(); ++row)
+      known[row] = is_missing(known[row]) ? missing : result.states[row] + 1;
+    result.tracks.set({model.known_states, std::move(known)});
   }
   return result;
 }
 
 /// Makes the streams of simulated tracks missing wherever they are in the real ones.
 inline Tracks with_gaps_of(const Tracks& real, const Model& model, Tracks simulated) {
-  for (const auto& stream : model.streams()) {
-    const std::string& column = stream->about.column;
-    Numbers values = simulated.table().numbers(column);
-    std::ranges::transform(
-        values, real.table().numbers(column), values.begin(),
-        [](double drawn, double seen) { return is_missing(seen) ? missing : drawn; });
-    simulated.set({column, std::move(values)});
-  }
+  for (const std::string& name : model.layout().columns())
+    simulated.erase(
+        name, [&column = real.table().column(name)](Index row) { return !column.has_value(row); });
   return simulated;
 }
 

@@ -129,14 +129,7 @@ class TransitionTable {
 
   template <class Term>
   [[nodiscard]] Pack sum_over_packs(Term term_of) const {
-    const Index packs = lanes_.packs(items_.size);
-    Pack even{};
-    Pack odd = packs % 2 == 1 ? term_of(packs - 1) : Pack{};
-    for (Index p = 1; p < packs; p += 2) {
-      even += term_of(p - 1);
-      odd += term_of(p);
-    }
-    return even + odd;
+    return sum_over(lanes_.packs(items_.size), term_of);
   }
 
   /// Sums `number` entries of the counts, `stride` apart.
@@ -151,7 +144,8 @@ class TransitionTable {
   void predict(Index from) {
     Pack* const row = matrices.pack(0) + from * states_;
     Pack* const top = weights_.data();
-    each_pack([=](Index p, Index at) { top[p] = row[at + from] = Pack{}; });
+    const Pack stay = broadcast(problem_->model.semi_markov() ? impossible_logit : 0);
+    each_pack([=](Index p, Index at) { top[p] = row[at + from] = stay; });
     const Pack* logits = logits_.data() + from * (states_ - 1) * terms_;
     for (Index slot = 0; slot < states_ - 1; ++slot, logits += terms_) {
       Pack* const entry = row + destination(from, slot);

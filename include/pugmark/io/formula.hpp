@@ -1,12 +1,15 @@
 #pragma once
 
 #include <pugmark/io/cells.hpp>
+#include <pugmark/model/model.hpp>
 #include <pugmark/transition/block.hpp>
 #include <pugmark/transition/factor.hpp>
 #include <pugmark/transition/interaction.hpp>
 #include <pugmark/transition/logistic.hpp>
 #include <pugmark/transition/quadratic.hpp>
+#include <pugmark/transition/random_intercept.hpp>
 #include <pugmark/transition/sinusoidal.hpp>
+#include <pugmark/transition/spline.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -25,6 +28,10 @@ struct Vocabulary {
   /// A column's levels if it holds labels, or if it is `forced` to be a factor; else none.
   std::function<Names(const std::string& column, bool forced)> levels =
       [](const std::string&, bool) { return Names{}; };
+  /// A column's least and greatest values, for a spline that does not give them.
+  std::function<Numbers(const std::string& column)> range = [](const std::string&) {
+    return Numbers{missing, missing};
+  };
 };
 
 namespace detail {
@@ -48,7 +55,7 @@ inline Pieces split_outside(std::string_view text, char sign) {
     start = k + 1;
   }
   if (start <= text.size() || std::ranges::any_of(pieces, &std::string_view::empty)) {
-    throw InputError("cannot read the transition '", text,
+    throw InputError("cannot read the formula '", text,
                      "': a bracket or backtick is not closed, or a term is empty");
   }
   return pieces;
@@ -90,7 +97,8 @@ inline Numbers settings(std::string_view call, const Pieces& arguments, const Na
       throw InputError(call, ": cannot use '", arguments[k], "'; after the column it takes ",
                        names.empty() ? "nothing" : quoted_list(names));
     }
-    values[place] = number_in(call, sides.back(), names[place] == "harmonics");
+    values[place] =
+        number_in(call, sides.back(), names[place] == "harmonics" || names[place] == "k");
   }
   return values;
 }
@@ -114,24 +122,47 @@ inline Block block_of(std::string_view call, const Pieces& arguments) {
   return block;
 }
 
+inline Transition function_term(std::string_view function, std::string_view call,
+                                const Pieces& arguments, const Vocabulary& vocabulary) {
+  const std::string column = unquoted(arguments[0]);
+  if (function == "block") return Transition{block_of(call, arguments)};
+  if (function == "quadratic")
+    return Transition{Quadratic{column, settings(call, arguments, {"period"}, {24})[0]}};
+  if (function == "sinusoidal") {
+    const Numbers given = settings(call, arguments, {"period", "harmonics"}, {24, 1});
+    return Transition{Sinusoidal{column, given[0], static_cast<int>(given[1])}};
+  }
+  const double size = SplineOptions{}.size;
+  if (function == "cyclic") {
+    const Numbers given =
+        settings(call, arguments, {"period", "k", "penalty"}, {24, size, missing});
+    return Transition{CyclicSpline{column, given[0], {static_cast<int>(given[1]), given[2]}}};
+  }
+  if (function == "spline") {
+    const Numbers range = vocabulary.range(column);
+    const Numbers given = settings(call, arguments, {"k", "from", "to", "penalty"},
+                                   {size, range[0], range[1], missing});
+    return Transition{Spline{column, given[1], given[2], {static_cast<int>(given[0]), given[3]}}};
+  }
+  if (function == "random")
+    return Transition{RandomIntercept{column, vocabulary.levels(column, true),
+                                      settings(call, arguments, {"penalty"}, {missing})[0]}};
+  settings(call, arguments, {}, {});
+  if (function == "toward")
+    throw InputError(call, ": a pull is a term of its own, in the effect on a mean angle");
+  return function == "hourly" ? Transition{Hourly{column}}
+                              : Transition{Factor{column, vocabulary.levels(column, true)}};
+}
+
 /// One side of a term.
 inline Transition simple_term(std::string_view text, const Vocabulary& vocabulary) {
-  for (const std::string_view function : {"sinusoidal", "quadratic", "hourly", "block", "factor"}) {
+  for (const std::string_view function : {"sinusoidal", "quadratic", "hourly", "block", "factor",
+                                          "spline", "cyclic", "random", "toward"}) {
     const auto inside = call_of(function, text);
     if (!inside || vocabulary.is_column(text)) continue;
-    const Pieces arguments =
-        vocabulary.is_column(*inside) ? Pieces{*inside} : split_outside(*inside, ',');
-    const std::string column = unquoted(arguments[0]);
-    if (function == "block") return Transition{block_of(text, arguments)};
-    if (function == "quadratic")
-      return Transition{Quadratic{column, settings(text, arguments, {"period"}, {24})[0]}};
-    if (function == "sinusoidal") {
-      const Numbers values = settings(text, arguments, {"period", "harmonics"}, {24, 1});
-      return Transition{Sinusoidal{column, values[0], static_cast<int>(values[1])}};
-    }
-    settings(text, arguments, {}, {});
-    return function == "hourly" ? Transition{Hourly{column}}
-                                : Transition{Factor{column, vocabulary.levels(column, true)}};
+    return function_term(
+        function, text,
+        vocabulary.is_column(*inside) ? Pieces{*inside} : split_outside(*inside, ','), vocabulary);
   }
   const std::string column = unquoted(text);
   Names levels = vocabulary.levels(column, false);
@@ -139,7 +170,9 @@ inline Transition simple_term(std::string_view text, const Vocabulary& vocabular
                         : Transition{Factor{column, std::move(levels)}};
 }
 
-inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabulary) {
+/// Without `pulls` to add their columns to, toward() is refused.
+inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabulary,
+                               Names* pulls = nullptr) {
   const auto split = [&](std::string_view whole, char sign) {
     return vocabulary.is_column(whole) ? Pieces{whole} : split_outside(whole, sign);
   };
@@ -147,6 +180,10 @@ inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabula
   Names alone;
   for (const std::string_view term : split(text, '+')) {
     if (term == "1" || same_letters(term, "homogeneous")) continue;
+    if (const auto inside = call_of("toward", term); inside && pulls != nullptr) {
+      pulls->push_back(unquoted(*inside));
+      continue;
+    }
     auto& sides = terms.emplace_back();
     for (const std::string_view side : split(term, ':'))
       sides.push_back(simple_term(side, vocabulary));
@@ -176,6 +213,19 @@ inline Transition parse_transition(std::string_view text, const Vocabulary& voca
   if (const auto inside = detail::call_of("mixture", text))
     return Transition{Memoryless{detail::sum_of_terms(*inside, vocabulary)}};
   return detail::sum_of_terms(text, vocabulary);
+}
+
+/// An emission parameter's terms and pulls.
+inline Effect parse_effect(std::string_view text, const Vocabulary& vocabulary = {}) {
+  Effect effect;
+  effect.terms = detail::sum_of_terms(trimmed(text), vocabulary, &effect.pulls);
+  return effect;
+}
+
+inline void add_effect(Model& model, std::string_view column, std::string_view parameter,
+                       const Effect& parsed) {
+  model.add_effect(column, parameter, parsed.terms);
+  for (const std::string& pull : parsed.pulls) model.add_effect(column, parameter, Toward{pull});
 }
 
 }  // namespace pugmark::io

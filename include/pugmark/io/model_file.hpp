@@ -1,24 +1,16 @@
 #pragma once
 
 #include <pugmark/emission/by_name.hpp>
-#include <pugmark/fit/result.hpp>
-#include <pugmark/io/formula.hpp>
-#include <pugmark/io/output.hpp>
-
-#include <nlohmann/json.hpp>
+#include <pugmark/io/model_json.hpp>
 
 #include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
 
-// Models as versioned JSON. docs/model-file.md describes the format.
+// Reading the files that model_json.hpp writes.
 
 namespace pugmark::io {
-
-using Json = nlohmann::ordered_json;
-
-inline constexpr int model_file_version = 1;
 
 /// JSON has no infinity or NaN, and writes null for them.
 inline double number_or(const Json& json, double otherwise) {
@@ -27,45 +19,6 @@ inline double number_or(const Json& json, double otherwise) {
 
 namespace detail {
 
-inline Numbers to_numbers(const Vector& values) { return {values.begin(), values.end()}; }
-
-/// One word for a policy, as other programs name it.
-inline std::string kind_of(const Transition& transition) {
-  const std::string formula = transition.formula();
-  if (transition.memoryless()) return "mixture";
-  for (const char* kind : {"sinusoidal", "quadratic", "hourly", "block"}) {
-    if (call_of(kind, formula) &&
-        split_outside(formula, '+').size() + split_outside(formula, ':').size() == 2)
-      return kind;
-  }
-  return transition.covariates().empty() ? "homogeneous" : "logistic";
-}
-
-inline Json transition_json(const Model& model, int group) {
-  const Transition& transition = model.transition();
-  Json json{{"kind", kind_of(transition)},
-            {"formula", transition.formula()},
-            {"terms", transition.terms()}};
-  if (!transition.levels().empty()) json["levels"] = transition.levels();
-  if (transition.cycle()) json["time_step"] = model.time_step;
-  for (int from = 0; from < model.parameters().origins(); ++from) {
-    for (int to = 0; to < model.states(); ++to)
-      json["logits"][from][to] = to_numbers(model.logits(from, to, group));
-  }
-  return json;
-}
-
-inline Json stream_json(const Model& model, std::size_t s) {
-  const auto& about = model.streams()[s]->about;
-  Json json{{"column", about.column}, {"family", about.family}};
-  for (Index row = model.offset(s); const Parameter& parameter : about.parameters) {
-    json["parameters"][std::string{parameter.name}] =
-        to_numbers(model.get(about.column, parameter.name));
-    if (model.is_fixed(row++)) json["fixed"].push_back(parameter.name);
-  }
-  return json;
-}
-
 /// As a list of groups, whether there are several or one.
 inline Json groups_of(const Json& json) {
   return json.contains("groups")
@@ -73,21 +26,34 @@ inline Json groups_of(const Json& json) {
              : Json::array({{{"weight", 1}, {"transition", json.at("transition")}}});
 }
 
+inline std::shared_ptr<const Stream> stream_of(const Json& json) {
+  const Json trials = json.value("trials", Json{});
+  return stream_by_name(
+      {.columns = json.value("columns", Names{json.at("column").get<std::string>()}),
+       .family = json.at("family"),
+       .zero_mass = json.at("parameters").contains("zero_mass"),
+       .unit = json.value("rounded", 0.0),
+       .trials = trials.is_number() ? trials.get<double>() : missing,
+       .trials_column = trials.is_string() ? trials.get<std::string>() : "",
+       .levels = json.value("levels", Names{})});
+}
+
+/// For the formula of a transition or an effect.
+inline Vocabulary vocabulary_of(const Json& owner) {
+  if (owner.at("formula").get<std::string>().find("custom(") != std::string::npos)
+    throw InputError("it has a program's own policy; load it into a Model that has it");
+  return {.levels = [owner](const std::string& column, bool forced) {
+    Names levels = forced ? owner.at("levels").at(column).get<Names>() : Names{};
+    std::erase(levels, "");
+    return levels;
+  }};
+}
+
 /// The policies that a file names, without values.
 inline Model structure_of(const Json& json) {
   Streams streams;
-  for (const Json& stream : json.at("streams")) {
-    streams.push_back(stream_by_name(stream.at("column"), stream.at("family"),
-                                     stream.at("parameters").contains("zero_mass")));
-  }
+  for (const Json& stream : json.at("streams")) streams.push_back(stream_of(stream));
   const Json transition = groups_of(json).at(0).at("transition");
-  Vocabulary vocabulary;
-  vocabulary.levels = [&](const std::string& column, bool forced) {
-    return forced ? transition.at("levels").at(column).get<Names>() : Names{};
-  };
-  const std::string formula = transition.at("formula");
-  if (formula.find("custom(") != std::string::npos)
-    throw InputError("its transition policy is a program's own; load it into a Model that has it");
   const Json& states = json.at("states");
   if (!states.is_number_unsigned() || states > max_states)
     throw InputError("'states' is ", states.dump(), "; it must be 1 to ", max_states);
@@ -95,7 +61,17 @@ inline Model structure_of(const Json& json) {
   if (json.at("initial") == "stationary") initial = Initial{StationaryInitial{}};
   if (json.value("initial_fixed", false))
     initial = Initial{FixedInitial{json.at("initial").get<Numbers>()}};
-  return Hmm{states.get<int>(), streams, parse_transition(formula, vocabulary), initial};
+  Model model =
+      Hmm{states.get<int>(), streams,
+          parse_transition(transition.at("formula").get<std::string>(), vocabulary_of(transition)),
+          initial};
+  for (const Json& effect : json.value("effects", Json::array())) {
+    add_effect(model, effect.at("column").get<std::string>(),
+               effect.at("parameter").get<std::string>(),
+               parse_effect(effect.at("formula").get<std::string>(), vocabulary_of(effect)));
+  }
+  if (json.contains("dwell")) model.set_dwell(Streams{stream_of(json.at("dwell"))});
+  return model;
 }
 
 inline void expect_entries(const Json& json, std::string_view what, Index count) {
@@ -103,23 +79,66 @@ inline void expect_entries(const Json& json, std::string_view what, Index count)
     throw InputError(what, " has ", json.size(), " entries where ", count, " are needed");
 }
 
-inline void read_streams(const Json& streams, Model& model) {
-  expect_entries(streams, "'streams'", std::ssize(model.streams()));
-  for (const Json& stream : streams) {
-    const std::string column = stream.at("column");
-    const std::string& family = model.streams()[model.stream_index(column)]->about.family;
-    if (stream.at("family") != family)
-      throw InputError("stream '", column, "' is ", stream.at("family").dump(), ", not ", family);
-    for (const auto& parameter : stream.at("parameters").items()) {
-      expect_entries(parameter.value(),
-                     concatenate("'", parameter.key(), "' of stream '", column, "'"),
-                     model.states());
-      model.set(column, parameter.key(), parameter.value());
+inline void read_part(const Json& json, Index part, const Stream& stream, Model& model) {
+  const std::string& column = stream.about.column;
+  if (json.at("column") != column || json.at("family") != stream.about.family)
+    throw InputError("stream ", json.at("column").dump(), " is ", json.at("family").dump(),
+                     ", not '", column, "' as ", stream.about.family);
+  const Range rows = model.layout().part(part);
+  expect_entries(json.at("parameters"), concatenate("'parameters' of stream '", column, "'"),
+                 rows.size);
+  const Json fixed_in = json.value("fixed_in", Json::object());
+  const Json shared = json.value("shared", Json::object());
+  const Names fixed = json.value("fixed", Names{});
+  for (Index k = rows.first; k < rows.end(); ++k) {
+    const Layout::Row row = model.layout().rows()[k];
+    const std::string key = key_of(row, stream);
+    const Numbers values = json.at("parameters").at(key);
+    expect_entries(values, concatenate("'", key, "' of stream '", column, "'"), model.states());
+    model.set(row.column, row.name, values);
+    if (std::ranges::count(fixed, key) > 0) model.fix(row.column, row.name, values);
+    for (const int state : fixed_in.value(key, std::vector<int>{})) {
+      pugmark::detail::expect_index("fixed_in", Index{state} - 1, model.states());
+      Numbers one(values.size(), missing);
+      one[state - 1] = values[state - 1];
+      model.fix(row.column, row.name, one);
     }
-    for (const std::string& name : stream.value("fixed", Names{}))
-      model.fix(column, name, to_numbers(model.get(column, name)));
+    for (const auto& [first, second] :
+         shared.value(key, std::vector<std::array<std::uint16_t, 2>>{}))
+      model.share(row.column, row.name, {first - 1, second - 1});
   }
-  model.require_values();
+}
+
+inline void read_penalties(const Json& rows, Matrix& penalties) {
+  expect_entries(rows, "'penalties'", penalties.rows());
+  for (Index k = 0; const Json& row : rows) {
+    expect_entries(row, "a row of 'penalties'", penalties.cols());
+    for (Index column = 0; const Json& cell : row) {
+      if ((penalties(k, column++) = number_or(cell, missing)) <= 0)
+        throw InputError("a penalty is ", cell.dump(), "; it must be positive");
+    }
+    ++k;
+  }
+}
+
+inline void read_states(const Json& json, Model& model) {
+  expect_entries(json.at("streams"), "'streams'", std::ssize(model.streams()));
+  Index part = 0;
+  for (const Json& stream : json.at("streams")) {
+    read_part(stream, part, *model.streams()[part], model);
+    ++part;
+  }
+  if (json.contains("dwell") != model.semi_markov())
+    throw InputError("only one of it and the model given has dwell times");
+  if (model.semi_markov()) read_part(json.at("dwell"), part, *model.layout().dwell(), model);
+  const Json effects = json.value("effects", Json::array());
+  expect_entries(effects, "'effects'", std::ssize(model.layout().effects()));
+  for (std::size_t k = 0; const Json& effect : effects)
+    model.set_centres(k++, effect.at("centres"));
+  model.known_states = json.value("known_states", "");
+  if (!model.has_smooths()) return;
+  read_penalties(json.at("penalties").at("emission"), model.parameters().emission_penalties);
+  read_penalties(json.at("penalties").at("transition"), model.parameters().transition_penalties);
 }
 
 inline void read_transition(const Json& transition, int group, Model& model) {
@@ -155,72 +174,13 @@ inline FitSummary summary_of(const Json& json) {
     summary.status = static_cast<Status>(static_cast<int>(summary.status) + 1);
   for (const Json& other : fit.at("other_maxima"))
     summary.evidence.other_maxima.push_back({other.at(0), other.at(1)});
+  for (const Json& smooth : fit.value("smooths", Json::array()))
+    summary.smooths.push_back(
+        {smooth.at("label"), smooth.at("penalty"), smooth.at("effective_parameters")});
   return summary;
 }
 
 }  // namespace detail
-
-inline Json to_json(const Model& model) {
-  model.require_values();
-  Json json{
-      {"format", "pugmark model"}, {"version", model_file_version}, {"states", model.states()}};
-  for (std::size_t s = 0; s < model.streams().size(); ++s)
-    json["streams"].push_back(detail::stream_json(model, s));
-  if (model.groups() == 1) json["transition"] = detail::transition_json(model, 0);
-  for (int group = 0; group < model.groups() && model.groups() > 1; ++group) {
-    json["groups"].push_back({{"weight", model.parameters().group_weights[group]},
-                              {"transition", detail::transition_json(model, group)}});
-  }
-  json["initial"] = model.initial_kind() == Initial::Kind::stationary
-                        ? Json("stationary")
-                        : Json(detail::to_numbers(model.parameters().initial));
-  if (model.initial_kind() == Initial::Kind::fixed) json["initial_fixed"] = true;
-  return json;
-}
-
-template <AnyModel M>
-Json to_json(const Fitted<M>& fitted) {
-  Json json = to_json(fitted.model);
-  json.update({{"log_likelihood", fitted.log_likelihood},
-               {"free_parameters", fitted.free_parameters},
-               {"aic", fitted.aic()},
-               {"bic", fitted.bic()}});
-  Json others = Json::array();
-  for (const auto& [value, fits] : fitted.evidence.other_maxima) others.push_back({value, fits});
-  json["fit"] = {
-      {"status", to_text(fitted.status)},       {"message", fitted.message},
-      {"observed_rows", fitted.observed_rows},  {"iterations", fitted.iterations},
-      {"fits", fitted.evidence.fits},           {"reached_best", fitted.evidence.reached_best},
-      {"collapsed", fitted.evidence.collapsed}, {"other_maxima", others}};
-  return json;
-}
-
-/// Indented, with each list of numbers on one line.
-inline std::string json_text(const Json& json) {
-  const std::string wide = json.dump(2, ' ', false, Json::error_handler_t::replace);
-  std::string text;
-  bool in_numbers = false;
-  for (std::size_t start = 0, end = 0; start < wide.size(); start = end + 1) {
-    end = std::min(wide.find('\n', start), wide.size());
-    const std::string_view line = std::string_view{wide}.substr(start, end - start);
-    const std::string_view content = trimmed(line);
-    const bool number =
-        is_digit(content.front()) || content.front() == '-' || content.front() == 'n';
-    if (number || (in_numbers && content.front() == ']')) {
-      text.append(number && in_numbers ? " " : "").append(content);
-    } else {
-      text.append(start == 0 ? "" : "\n").append(line);
-    }
-    in_numbers = number;
-  }
-  return text + '\n';
-}
-
-/// A Model or a Fitted.
-template <class Saved>
-void save_model(const std::filesystem::path& path, const Saved& model) {
-  write_file(path, json_text(to_json(model)));
-}
 
 struct ModelFile : Fitted<> {
   Json json;  ///< all of the file
@@ -245,7 +205,7 @@ inline ModelFile parse_model(std::string_view text, const std::string& source,
                        "; use a newer pugmark");
     }
     Model model = structure ? *structure : detail::structure_of(json);
-    detail::read_streams(json.at("streams"), model);
+    detail::read_states(json, model);
     const Json groups = detail::groups_of(json);
     model.set_groups(static_cast<int>(groups.size()));
     Numbers weights;

@@ -12,6 +12,11 @@
 
 namespace pugmark::io {
 
+/// To one decimal, if smooths make it a fraction.
+inline std::string parameter_count(const FitSummary& fit) {
+  return fixed(fit.free_parameters, fit.smooths.empty() ? 0 : 1);
+}
+
 /// One line per candidate. A column that is the same for all is left out.
 inline TextTable selection_table(const Selection& selection) {
   const auto varies = [&](auto property) {
@@ -32,11 +37,11 @@ inline TextTable selection_table(const Selection& selection) {
   table.add("status");
   constexpr std::array criteria{Criterion::aic, Criterion::bic, Criterion::icl};
   for (const Ranked& row : selection.rows) {
-    table.row(row.model.transition().formula());
+    table.row(chain_name(row.model));
     if (families) table.add(emission_name(row.model));
     if (groups) table.add(row.model.groups());
     table.add(row.model.states(), fixed(row.usable() ? row.log_likelihood : missing, 3),
-              row.free_parameters);
+              parameter_count(row));
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).value, 1));
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).difference, 1));
     table.add(fixed(row.by(Criterion::aic).weight, 2), fixed(row.by(Criterion::bic).weight, 2));
@@ -64,6 +69,14 @@ inline TextTable parameter_table(const std::vector<NamedParameter>& parameters) 
   return table;
 }
 
+inline TextTable smooth_table(const std::vector<FittedSmooth>& smooths) {
+  TextTable table{{"smooth", "effective parameters", "sd", "penalty"}};
+  for (const FittedSmooth& one : smooths)
+    table.row(one.label, fixed(one.effective_parameters, 2), rounded(one.sd(), 3),
+              rounded(one.penalty, 3));
+  return table;
+}
+
 /// A matrix with a column per state, under `corner` and these row names; by default, the states.
 inline TextTable state_table(const Matrix& matrix, int decimals, const std::string& corner = "from",
                              const Names& rows = {}) {
@@ -79,13 +92,14 @@ inline TextTable state_table(const Matrix& matrix, int decimals, const std::stri
 /// Such as "2 states; gamma + von_mises; transitions: homogeneous".
 inline std::string describe(const Model& model) {
   return concatenate(counted(model.states(), "state"), "; ", emission_name(model),
-                     "; transitions: ", model.transition().formula(),
+                     "; transitions: ", chain_name(model),
                      model.groups() > 1 ? concatenate("; ", model.groups(), " groups") : "");
 }
 
 inline std::string describe_fit(const FitSummary& fit) {
   return concatenate("Log-likelihood ", fixed(fit.log_likelihood, 3), ", with ",
-                     counted(fit.free_parameters, "free parameter"), " and ",
+                     parameter_count(fit), fit.smooths.empty() ? " free" : " effective",
+                     fit.free_parameters == 1 ? " parameter" : " parameters", " and ",
                      counted(fit.observed_rows, "observed row"), ". AIC ", fixed(fit.aic(), 1),
                      ", BIC ", fixed(fit.bic(), 1), ".");
 }
@@ -96,10 +110,11 @@ inline std::string held_at(const Transition& transition, const Numbers& values) 
   for (std::size_t k = 0; const std::string& name : transition.covariates()) {
     const double value = values[k++];
     const auto factor = transition.levels().find(name);
-    held += concatenate(held.empty() ? " at " : ", ", name, " ",
-                        factor == transition.levels().end()
-                            ? rounded(value, 3)
-                            : factor->second[static_cast<std::size_t>(value)]);
+    const std::string text = factor == transition.levels().end()
+                                 ? rounded(value, 3)
+                                 : factor->second[static_cast<std::size_t>(value)];
+    held += concatenate(held.empty() ? " at " : ", ", text.empty() ? "a typical " : "", name,
+                        text.empty() ? "" : " ", text);
   }
   return held;
 }

@@ -7,11 +7,19 @@
 
 namespace pugmark {
 
-/// The states from the lowest mean of the first stream to the highest.
+/// The mean of the first stream; per trial, if the number of trials varies.
+inline double leading_mean(const Model& model, const Parameters& parameters, Index state) {
+  const Stream& first = *model.layout().margins().front().stream;
+  Vector values = Vector::Ones(first.size() + 1);
+  values.head(first.size()) = parameters.emission.col(state).head(first.size());
+  return first.mean(values.data());
+}
+
+/// The states from the lowest mean of the first stream to the highest, unless some are known.
 inline std::vector<int> state_order(const Model& model, const Parameters& parameters) {
   std::vector<double> means;
   for (Index state = 0; state < parameters.states(); ++state) {
-    const double mean = model.streams().front()->mean(&parameters.emission(0, state));
+    const double mean = model.known_states.empty() ? leading_mean(model, parameters, state) : 0;
     means.push_back(is_missing(mean) ? infinity : mean);
   }
   return sort_order(means);

@@ -45,22 +45,21 @@ struct Dual {
     return a.chain(a.value * sign, sign);
   }
   friend Dual sqrt(const Dual& a) {
-    const Pack root = each_element(a.value, [](double x) { return std::sqrt(x); });
+    const Pack root = pugmark::sqrt(a.value);
     return a.chain(root, 0.5 / root);
   }
-  friend Dual cos(const Dual& a) { return a.chain(a.cosine(), -a.sine()); }
-  friend Dual sin(const Dual& a) { return a.chain(a.sine(), a.cosine()); }
-  friend Dual lgamma(const Dual& a) {
-    return a.chain(each_element(a.value, log_gamma), each_element(a.value, digamma));
+  friend Dual cos(const Dual& a) {
+    const auto [cosine, sine] = unit_vector(a.value);
+    return a.chain(cosine, -sine);
   }
+  friend Dual sin(const Dual& a) {
+    const auto [cosine, sine] = unit_vector(a.value);
+    return a.chain(sine, cosine);
+  }
+  /// Of a positive number.
+  friend Dual lgamma(const Dual& a) { return a.chain(log_gamma(a.value), digamma(a.value)); }
 
  private:
-  [[nodiscard]] Pack cosine() const {
-    return each_element(value, [](double x) { return std::cos(x); });
-  }
-  [[nodiscard]] Pack sine() const {
-    return each_element(value, [](double x) { return std::sin(x); });
-  }
   [[nodiscard]] Dual chain(Pack result, Pack derivative) const {
     Dual dual{result};
     // A constant stays constant where the derivative is infinite, as that of sqrt(0) is.

@@ -36,10 +36,46 @@ class Lanes {
     return many_ ? partial[set] : sum(partial);
   }
 
+  /// Turns sums over packs into each set's total, in that set's element.
+  void complete(std::vector<Pack>& partial) const {
+    for (Pack& pack : partial) pack = many_ ? pack : broadcast(sum(pack));
+  }
+
  private:
   explicit constexpr Lanes(bool many) : many_(many) {}
   bool many_;
 };
+
+inline constexpr Index longest_block = 256;
+
+/// Rows per block: enough to hide a virtual call, few enough to stay in the first-level cache.
+inline Index block_rows(Lanes lanes) { return lanes.many() ? 64 : longest_block; }
+
+template <class Visit>
+void each_block(Range rows, Lanes lanes, Visit visit) {
+  const Index size = block_rows(lanes);
+  for (Index first = rows.first; first < rows.end(); first += size)
+    visit(Range{first, std::min(size, rows.end() - first)});
+}
+
+template <class Visit>
+void each_block_backward(Range rows, Lanes lanes, Visit visit) {
+  const Index size = block_rows(lanes);
+  for (Index first = rows.first + (rows.size - 1) / size * size; first >= rows.first; first -= size)
+    visit(Range{first, std::min(size, rows.end() - first)});
+}
+
+/// In two chains, which a processor overlaps.
+template <class Term>
+Pack sum_over(Index packs, Term term) {
+  Pack even{};
+  Pack odd = packs % 2 == 1 ? term(packs - 1) : Pack{};
+  for (Index p = 1; p < packs; p += 2) {
+    even += term(p - 1);
+    odd += term(p);
+  }
+  return even + odd;
+}
 
 /// A few entries for each of many rows, stored pack by pack: [pack][entry][element].
 class PackTable {

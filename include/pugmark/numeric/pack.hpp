@@ -95,7 +95,7 @@ template <std::size_t Size>
   const Pack x2 = x * x;
   std::array chains{broadcast(terms[Size - 1 - (Size - 1) % 2]),
                     broadcast(terms[Size - 1 - Size % 2])};
-#pragma GCC unroll 16
+#pragma GCC unroll 40
   for (std::size_t i = Size - 2; i > 0; --i)
     chains[(i - 1) % 2] = chains[(i - 1) % 2] * x2 + terms[i - 1];
   return chains[0] + x * chains[1];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/numeric/bouts.hpp>
 #include <pugmark/numeric/lanes.hpp>
 #include <pugmark/numeric/semiring.hpp>
 
@@ -19,13 +20,14 @@ inline constexpr int rescale_interval = 7;  // prime to 24, so every hour of the
 
 /// The input of a recursion over one block of rows. Tables are laid out as PackTables.
 struct Steps {
-  int states = 0;
+  Phases phases;
   Index rows = 0;
   /// Per row, the matrix that leads into it; on a track's first row, ~(its initial distribution).
   const std::int32_t* moves = nullptr;
   Index first_matrix = 0;  ///< the number of the first one in `matrices`
   const double* matrices = nullptr;
   const double* initials = nullptr;
+  const double* dwells = nullptr;  ///< the tables of Phases
   /// Per row and set: the forward vector before the row, then the row's rescaled densities.
   double* history = nullptr;
 };
@@ -50,12 +52,32 @@ struct BackwardSums {
   /// The rows of a matrix of counts each fill whole Packs.
   Pack* transition_counts = nullptr;
   double* initial_counts = nullptr;
+  double* dwell_counts = nullptr;
 };
 
 namespace detail {
 
-template <class Ring, int States>
+/// The states of an ordinary chain have nothing within them: all of a state may leave at any row.
+template <class Ring>
+struct NoBouts {
+  using T = typename Ring::Number;
+
+  NoBouts(Phases /*phases*/, const T* /*tables*/, T* /*counts*/) {}
+
+  static T advance(int /*j*/, const T* /*before*/, T* /*after*/, T entering, T density,
+                   bool /*start*/) {
+    return Ring::times(entering, density);
+  }
+  static T entered(int j, const T* backward, bool /*start*/) { return backward[j]; }
+  static T retreat(int j, const T* /*before*/, const T* after, T* backward, T left, T /*density*/,
+                   bool /*start*/) {
+    return Ring::times(after[j], std::exchange(backward[j], left));
+  }
+};
+
+template <class Ring, int States, bool Aged = false>
 struct Recursion {
+  using Within = std::conditional_t<Aged, Bouts<Ring>, NoBouts<Ring>>;
   using T = typename Ring::Number;
   using PerState = std::array<T, States == dynamic_states ? max_states : States>;
   static constexpr bool many = std::is_same_v<T, Pack>;
@@ -96,7 +118,10 @@ struct Recursion {
   [[gnu::flatten]] static void forward(const Steps& input, const double* densities,
                                        ForwardSums& sums, double* log_scales) {
     const Steps steps = input;
-    const int n = States == dynamic_states ? steps.states : States;
+    const int n = States == dynamic_states ? static_cast<int>(steps.phases.states) : States;
+    const Phases phases{n, Aged ? steps.phases.ages : 0};
+    const Index size = Aged ? phases.size() : n;
+    const Within within{phases, reinterpret_cast<const T*>(steps.dwells), nullptr};
     T* record = reinterpret_cast<T*>(steps.history);
     T log_scale = *reinterpret_cast<T*>(&sums.log_scale);
     T doubt = *reinterpret_cast<T*>(&sums.doubt);
@@ -112,10 +137,13 @@ struct Recursion {
     T* next_log_scale = reinterpret_cast<T*>(log_scales);
 
     for (Index t = 0, next_rescale = 0; t < steps.rows; ++t) {
-      if (const std::int32_t move = steps.moves[t]; move >= 0) [[likely]] {
+      const std::int32_t move = steps.moves[t];
+      if (move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
+        const T* leaving = Aged ? record + phases.leaving(0) : alpha.data();
         each(n, [&](int j) {
-          predicted[j] = total(n, [&](int i) { return Ring::times(alpha[i], matrix(i * n + j)); });
+          predicted[j] =
+              total(n, [&](int i) { return Ring::times(leaving[i], matrix(i * n + j)); });
         });
       } else {
         const auto initial = row(steps.initials, ~move, n);
@@ -131,17 +159,22 @@ struct Recursion {
         each(n, [&](int j) { density[j] = Ring::times(density[j], factor); });
         *next_log_scale++ = log_scale;
         if constexpr (Ring::scaled) {
-          T least = predicted[0];
-          each(n, [&](int j) { least = smaller(least, predicted[j]); });
+          // What was lost of one age is covered by the state's other ages, with a further margin.
+          const auto held = [&](int j) {
+            return Aged ? (predicted[j] + alpha[j]) * 1e-100 : predicted[j];
+          };
+          T least = held(0);
+          each(n, [&](int j) { least = smaller(least, held(j)); });
           settle(least);
           doubt = (doubt + ForwardSums::fresh_doubt) * factor;
         }
       }
       each(n, [&](int j) {
-        record[n + j] = density[j];
-        record[2 * n + j] = alpha[j] = Ring::times(predicted[j], density[j]);
+        record[size + j] = density[j];
+        record[size + n + j] = alpha[j] =
+            within.advance(j, record, record + size + n, predicted[j], density[j], move < 0);
       });
-      record += 2 * n;
+      record += size + n;
     }
     *reinterpret_cast<T*>(&sums.log_scale) = log_scale;
     *reinterpret_cast<T*>(&sums.total) = mass();
@@ -174,26 +207,31 @@ struct Recursion {
   [[gnu::flatten]] static void backward(const Steps& input, const BackwardSums& output) {
     const Steps steps = input;
     const BackwardSums sums = output;
-    const int n = States == dynamic_states ? steps.states : States;
+    const int n = States == dynamic_states ? static_cast<int>(steps.phases.states) : States;
+    const Phases phases{n, Aged ? steps.phases.ages : 0};
+    const Index size = Aged ? phases.size() : n;
+    const Within within{phases, reinterpret_cast<const T*>(steps.dwells),
+                        reinterpret_cast<T*>(sums.dwell_counts)};
     T* const carried = reinterpret_cast<T*>(sums.backward);
-    PerState beta{};
+    PerState held{};  // in registers
     PerState ahead{};
-    each(n, [&](int i) { beta[i] = carried[i]; });
+    PerState left{};
+    each(n, [&](int i) { held[i] = carried[i]; });
+    T* const beta = Aged ? carried : held.data();
 
     for (Index t = steps.rows - 1; t >= 0; --t) {
-      const T* record = reinterpret_cast<const T*>(steps.history) + t * 2 * n;
-      const auto weight = row(sums.weights, t, n);
+      const T* record = reinterpret_cast<const T*>(steps.history) + t * (size + n);
+      const std::int32_t move = steps.moves[t];
       each(n, [&](int j) {
-        ahead[j] = Ring::times(record[n + j], beta[j]);
-        weight(j) = Ring::times(record[2 * n + j], beta[j]);
+        ahead[j] = Ring::times(record[size + j], within.entered(j, beta, move < 0));
       });
-      if (const std::int32_t move = steps.moves[t]; move >= 0) [[likely]] {
+      if (move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
-
         each(n, [&](int i) {
-          beta[i] = total(n, [&](int j) { return Ring::times(matrix(i * n + j), ahead[j]); });
+          left[i] = total(n, [&](int j) { return Ring::times(matrix(i * n + j), ahead[j]); });
         });
-        count_transitions(n, record, ahead, sums.transition_counts, move - steps.first_matrix);
+        count_transitions(n, record + (Aged ? phases.leaving(0) : 0), ahead, sums.transition_counts,
+                          move - steps.first_matrix);
       } else {
         const auto initial = row(steps.initials, ~move, n);
         const auto count = row(sums.initial_counts, ~move, n);
@@ -201,11 +239,16 @@ struct Recursion {
         const T after = total(n, [&](int j) { return Ring::times(initial(j), ahead[j]); });
         each(n, [&](int j) {
           count(j) = Ring::plus(count(j), Ring::times(before, ahead[j]));
-          beta[j] = after;
+          left[j] = after;
         });
       }
+      const auto weight = row(sums.weights, t, n);
+      each(n, [&](int j) {
+        weight(j) =
+            within.retreat(j, record, record + size + n, beta, left[j], record[size + j], move < 0);
+      });
     }
-    each(n, [&](int i) { carried[i] = beta[i]; });
+    each(n, [&](int i) { carried[i] = held[i]; });
   }
 };
 
@@ -227,18 +270,19 @@ struct Recursions {
   }
 };
 
-template <int States>
+template <int States, bool Aged = false>
 const Recursions& recursions() {
   constexpr auto both = []<Arithmetic Kind, int Count>() {
-    using One = detail::Recursion<Semiring<Kind, double>, Count>;
-    using Many = detail::Recursion<Semiring<Kind, Pack>, Count>;
+    using One = detail::Recursion<Semiring<Kind, double>, Count, Aged>;
+    using Many = detail::Recursion<Semiring<Kind, Pack>, Count, Aged>;
     return std::array<Recursions::Pair, 2>{
         {{One::forward, One::backward}, {Many::forward, Many::backward}}};
   };
   static constexpr Recursions compiled {
     .scaled = both.template operator()<Arithmetic::scaled, States>(),
     .log = both.template operator()<Arithmetic::log, dynamic_states>(),
-    .maximum = {detail::Recursion<Semiring<Arithmetic::maximum, double>, States>::forward, nullptr}
+    .maximum = {detail::Recursion<Semiring<Arithmetic::maximum, double>, States, Aged>::forward,
+                nullptr}
   };
   return compiled;
 }
@@ -253,7 +297,14 @@ const Recursions& recursions_for(int states) {
   }
 }
 
+/// A template only so that it is compiled where it is used.
+template <class = void>
+const Recursions& semi_markov_recursions() {
+  return recursions<dynamic_states, true>();
+}
+
 #ifdef PUGMARK_COMPILED
+extern template const Recursions& semi_markov_recursions<>();
 extern template const Recursions& recursions_for<>(int);
 #endif
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pugmark/data/tracks.hpp>
 #include <pugmark/numeric/whitening.hpp>
+#include <pugmark/transition/covariates.hpp>
 #include <pugmark/transition/cycle.hpp>
 #include <pugmark/transition/transition.hpp>
 
@@ -13,49 +13,6 @@
 #include <vector>
 
 namespace pugmark {
-
-struct MissingCovariate : InputError {
-  using InputError::InputError;
-};
-
-/// A covariate, checked, in the table's order. A factor's values are the indices of its levels.
-inline Numbers read_covariate(const Transition& transition, const Tracks& tracks,
-                              const std::string& name) {
-  const Table& table = tracks.table();
-  const auto factor = transition.levels().find(name);
-  Numbers values = factor == transition.levels().end() ? table.numbers(name) : Numbers{};
-  if (factor != transition.levels().end()) {
-    const Labels labels = table.labels(name);
-    const Names& known = factor->second;
-    std::vector<Index> places;
-    for (const std::string& level : labels.levels)
-      places.push_back(std::ranges::find(known, level) - known.begin());
-    for (Index row = 0; const auto code : labels.codes) {
-      if (code != Labels::missing_code && places[code] == std::ssize(known)) {
-        throw InputError("covariate '", name, "', ", table.place(row), ": the model has no level '",
-                         labels[row], "'; it has ", quoted_list(known));
-      }
-      values.push_back(code == Labels::missing_code ? missing : static_cast<double>(places[code]));
-      ++row;
-    }
-  }
-  const auto bad =
-      std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
-  if (bad == values.end()) return values;
-  throw MissingCovariate("covariate '", name, "', ", table.place(bad - values.begin()),
-                         ": the value is ", is_missing(*bad) ? "missing" : to_text(*bad),
-                         "; fill it in, or split the track there");
-}
-
-/// A policy's covariates, one column to a row of the tracks, track by track.
-inline Matrix read_covariates(const Transition& transition, const Tracks& tracks) {
-  Matrix covariates(std::ssize(transition.covariates()), tracks.rows());
-  for (Index k = 0; k < covariates.rows(); ++k) {
-    const Numbers values = read_covariate(transition, tracks, transition.covariates()[k]);
-    for (Index t = 0; const auto row : tracks.order()) covariates(k, t++) = values[row];
-  }
-  return covariates;
-}
 
 namespace detail {
 
@@ -124,7 +81,7 @@ struct Design {
     terms.middleRows(classes, cycles.cols()) = cycles.transpose();
     weights.conservativeResize(terms.rows());
     weights.tail(terms.rows() - classes).setOnes();
-    whitening = whiten(terms, weights);
+    whitening = whiten(terms, weights, [&](Index term) { return transition.is_penalised(term); });
     saturated = transition.intercepts() == raw.rows();
     for (Index k = 0; k < terms.cols(); ++k) {
       for (Index l = 0; l <= k; ++l) {

@@ -20,6 +20,13 @@ class Interaction {
   template <class First, class Second>
   Interaction(const First& first, const Second& second, Margins margins = {true, true})
       : sides_{Side{Transition{first}, margins.second}, Side{Transition{second}, margins.first}} {
+    if (!sides_[0].transition.smooths().empty())
+      std::swap(sides_[0], sides_[1]);  // keeps its terms together
+    if (!sides_[0].transition.smooths().empty())
+      throw InputError(formula(), ": only one side of an interaction can be a smooth");
+    if (sides_[0].size() * sides_[1].size() > Transition::max_terms)
+      throw InputError(formula(), " has more than ", Transition::max_terms,
+                       " terms; use fewer levels");
     for (const Side& side : sides_) {
       const auto& cycle = side.transition.cycle();
       if (!cycle || cycle->period >= period) continue;
@@ -49,10 +56,26 @@ class Interaction {
     return names;
   }
 
+  /// A smooth becomes one for each term of the other side, each with its own penalty.
+  [[nodiscard]] std::vector<Smooth> smooths() const {
+    std::vector<Smooth> all;
+    for (Index k = 0; k < sides_[0].size(); ++k) {
+      for (Smooth smooth : sides_[1].transition.smooths()) {
+        smooth.name =
+            concatenate(sides_[0].transition.terms()[k + sides_[0].skipped], ":", smooth.name);
+        smooth.terms.first += k * sides_[1].size() - sides_[1].skipped;
+        all.push_back(std::move(smooth));
+      }
+    }
+    return all;
+  }
+
   void basis(std::span<const double> covariates, std::span<double> terms) const {
-    const Vector seconds = sides_[1].terms(covariates);
-    for (auto next = terms.begin(); const double a : sides_[0].terms(covariates)) {
-      for (const double b : seconds) *next++ = a * b;
+    const RowBuffer firsts = sides_[0].terms(covariates);
+    const RowBuffer seconds = sides_[1].terms(covariates);
+    auto next = terms.begin();
+    for (auto a = firsts.begin() + sides_[0].skipped; a != firsts.end(); ++a) {
+      for (auto b = seconds.begin() + sides_[1].skipped; b != seconds.end(); ++b) *next++ = *a * *b;
     }
   }
 
@@ -63,18 +86,21 @@ class Interaction {
  private:
   struct Side {
     Transition transition;
-    std::size_t skipped;  // the intercept, or the reference level
+    Index skipped;  // the intercept, or the reference level
     std::vector<Index> inputs;
 
     Side(Transition given, bool other_stands_alone)
         : transition(std::move(given)),
           skipped(transition.terms().front() == "intercept" || other_stands_alone ? 1 : 0) {}
 
-    [[nodiscard]] Vector terms(std::span<const double> covariates) const {
-      Matrix own(std::ssize(inputs), 1);
-      for (Index k = 0; k < own.size(); ++k) own(k) = covariates[inputs[k]];
-      const Vector all = transition.basis(own, [](Index) { return "in an interaction"; });
-      return all.tail(all.size() - static_cast<Index>(skipped));
+    [[nodiscard]] Index size() const { return std::ssize(transition.terms()) - skipped; }
+
+    [[nodiscard]] RowBuffer terms(std::span<const double> covariates) const {
+      RowBuffer own;
+      for (const Index input : inputs) own.push_back(covariates[input]);
+      RowBuffer all(transition.terms().size());
+      transition.basis(own.data(), all.data(), [] { return "in an interaction"; });
+      return all;
     }
   };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pugmark/data/table.hpp>
+
 #include <concepts>
 #include <map>
 #include <span>
@@ -12,7 +14,20 @@
 namespace pugmark {
 
 using Names = std::vector<std::string>;
+/// The labels of factors, by column. A last one that is empty stands for any other label.
 using Levels = std::map<std::string, Names>;
+
+/// Terms whose coefficients are shrunk toward 0, by half the penalty times their sum of squares.
+struct Smooth {
+  std::string name;
+  Range terms;
+  double penalty = missing;  ///< estimated from the data unless given
+};
+
+/// A penalty as a formula's last argument.
+inline std::string penalty_text(double penalty) {
+  return is_missing(penalty) ? "" : concatenate(", penalty=", penalty);
+}
 
 /// A column's name in a formula: in backticks, if it could be read as more than a name.
 inline std::string formula_name(const std::string& column) {
@@ -55,6 +70,12 @@ concept HasPeriod = requires(const P& policy) {
 template <class P>
 concept HasLevels = requires(const P& policy) {
   { policy.levels() } -> std::convertible_to<Levels>;
+};
+
+/// Optional: some terms are penalised.
+template <class P>
+concept HasSmooths = requires(const P& policy) {
+  { policy.smooths() } -> std::convertible_to<std::vector<Smooth>>;
 };
 
 /// Optional: how tables name the policy.

@@ -5,6 +5,8 @@
 #include <pugmark/numeric/pack.hpp>
 #include <pugmark/transition/policy.hpp>
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <functional>
 #include <optional>
@@ -40,9 +42,14 @@ inline std::vector<Index> locate_covariates(const Names& some, Names& all) {
   return places;
 }
 
+/// Room for a row's covariates or terms, on the stack.
+using RowBuffer = boost::container::small_vector<double, 256>;
+
 /// Any sum of transition policies, with their types erased.
 class Transition {
  public:
+  static constexpr Index max_terms = 1000;
+
   struct Cycle {
     Index covariate;
     double period;
@@ -64,6 +71,7 @@ class Transition {
       part.formula = concatenate("custom(", quoted_list(part.terms), ")");
       if constexpr (HasLevels<Policy>) levels_.merge(Levels{policy.levels()});
       if constexpr (HasFormula<Policy>) part.formula = policy.formula();
+      if constexpr (HasSmooths<Policy>) part.smooths = policy.smooths();
       if constexpr (HasPeriod<Policy>) {
         part.period = policy.period;
         if (!(policy.period > 0)) {
@@ -99,6 +107,12 @@ class Transition {
   [[nodiscard]] const Names& terms() const { return terms_; }
   /// How many leading terms sum to 1, and so carry what is the same for every row.
   [[nodiscard]] Index intercepts() const { return intercepts_; }
+  [[nodiscard]] const std::vector<Smooth>& smooths() const { return smooths_; }
+  [[nodiscard]] bool is_penalised(Index term) const {
+    return std::ranges::any_of(smooths_, [&](const Smooth& one) {
+      return term >= one.terms.first && term < one.terms.end();
+    });
+  }
   /// The shortest cycle, if any policy is periodic.
   [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
 
@@ -109,28 +123,35 @@ class Transition {
     return text.empty() ? "homogeneous" : text;
   }
 
-  /// The terms for each column of `covariates`. `place(column)` names one that is refused.
+  /// The terms for one row's covariates. `place()` names the row if it is refused. It allocates
+  /// nothing for policies of up to 256 terms.
+  template <class Place>
+  void basis(const double* covariates, double* terms, Place place) const {
+    terms[0] = 1;
+    for (const Part& part : parts_) {
+      RowBuffer input(part.inputs.size(), boost::container::default_init);
+      RowBuffer output(part.terms.size());
+      for (std::size_t k = 0; k < input.size(); ++k) input[k] = covariates[part.inputs[k]];
+      try {
+        part.basis({input.data(), input.size()}, {output.data(), output.size()});
+        if (!std::ranges::all_of(output, [](double term) { return std::isfinite(term); }))
+          throw InputError("a term of ", part.formula, " is not finite there");
+      } catch (const InputError& refusal) {
+        throw InputError("covariate ", quoted_list(part.covariates), ", ", place(),
+                         input.empty() ? "" : concatenate(", value ", input[0]), ": ",
+                         refusal.what());
+      }
+      std::copy(output.begin() + part.dropped, output.end(), terms + part.first_term);
+    }
+  }
+
+  /// The same for each column of `covariates`, and `place(column)`.
   [[nodiscard]] Matrix basis(const Matrix& covariates,
                              const std::function<std::string(Index)>& place) const {
-    Matrix result = Matrix::Ones(std::ssize(terms_), covariates.cols());
-    for (const Part& part : parts_) {
-      std::vector<double> input(part.inputs.size());
-      std::vector<double> output(part.terms.size());
-      for (Index item = 0; item < covariates.cols(); ++item) {
-        for (std::size_t k = 0; k < input.size(); ++k) input[k] = covariates(part.inputs[k], item);
-        try {
-          part.basis(input, output);
-          if (!std::ranges::all_of(output, [](double term) { return std::isfinite(term); })) {
-            throw InputError("a term of ", part.formula, " is not finite there");
-          }
-        } catch (const InputError& refusal) {
-          throw InputError("covariate ", quoted_list(part.covariates), ", ", place(item),
-                           input.empty() ? "" : concatenate(", value ", input[0]), ": ",
-                           refusal.what());
-        }
-        std::copy(output.begin() + part.dropped, output.end(), &result(part.first_term, item));
-      }
-    }
+    Matrix result(std::ssize(terms_), covariates.cols());
+    for (Index item = 0; item < covariates.cols(); ++item)
+      basis(covariates.data() + item * covariates.rows(), &result(0, item),
+            [&] { return place(item); });
     return result;
   }
 
@@ -142,6 +163,7 @@ class Transition {
     bool indicators = false;
     double period = infinity;
     std::function<void(std::span<const double>, std::span<double>)> basis{};
+    std::vector<Smooth> smooths{};
     std::vector<Index> inputs{};  // its covariates among all
     Index first_term = 0;
     Index dropped = 0;  // a later set of indicators loses its first, as the reference level
@@ -152,6 +174,7 @@ class Transition {
     terms_ = leader == parts_.end() ? Names{"intercept"} : leader->terms;
     intercepts_ = std::ssize(terms_);
     covariates_.clear();
+    smooths_.clear();
     cycle_.reset();
     for (auto part = parts_.begin(); part != parts_.end(); ++part) {
       part->inputs = locate_covariates(part->covariates, covariates_);
@@ -160,10 +183,18 @@ class Transition {
       }
       part->first_term = part == leader ? 0 : std::ssize(terms_);
       part->dropped = part != leader && part->indicators ? 1 : 0;
+      for (Smooth smooth : part->smooths) {
+        if (smooth.penalty <= 0 || smooth.penalty == infinity)
+          throw InputError(part->formula, ": the penalty must be a positive number");
+        smooth.terms.first += part->first_term;
+        smooths_.push_back(std::move(smooth));
+      }
       if (part == leader) continue;
       for (const auto& term : std::span{part->terms}.subspan(part->dropped)) {
         terms_.push_back(std::ranges::count(terms_, term) > 0 ? part->formula + " " + term : term);
       }
+      if (std::ssize(terms_) > max_terms)
+        throw InputError("a formula can have at most ", max_terms, " terms; use fewer");
     }
   }
 
@@ -172,6 +203,7 @@ class Transition {
   Names covariates_;
   Levels levels_;
   Names terms_;
+  std::vector<Smooth> smooths_;
   Index intercepts_ = 1;
   std::optional<Cycle> cycle_;
 };

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "work.hpp"
+
+#include <string>
+#include <vector>
+
+// A model for each feature, with values to simulate from.
+
+namespace bench {
+
+struct Case {
+  std::string name;
+  Model model;
+};
+
+/// Values for `count` states that mostly persist, and that lie further apart than they are wide.
+inline Model with_values(Model model) {
+  Random random{2};
+  const double count = model.states();
+  for (Index row = 0; const Layout::Row& own : model.layout().rows()) {
+    for (int state = 0; state < model.states(); ++state) {
+      const double place = (state + 0.5) / count;
+      double value = 1 + 0.2 * random.uniform();
+      if (own.coefficient) value = 0.1 * random.normal();
+      if (!own.coefficient && own.link == Link::identity) value = 3 * state;
+      if (own.link == Link::logit || own.link == Link::correlation)
+        value = own.name.find("_") == std::string::npos ? place : 0.1;
+      if (own.link == Link::angle) value = 2 * pi * (place - 0.5);
+      if (own.link == Link::log && own.name != "sdlog") {
+        const bool level = row == 0 || own.name == "scale" || own.name == "sd";
+        value *= level && own.column != "dwell" && model.layout().rows()[0].link == Link::log
+                     ? 2 * std::pow(5, state)
+                     : 3;
+      }
+      model.parameters().emission(row, state) = own.name == "sd" ? value / 2 : value;
+    }
+    ++row;
+  }
+  for (Matrix& logits : model.parameters().logits) {
+    for (Index k = 0; k < logits.size(); ++k) {
+      const bool intercept = k % logits.rows() < model.transition().intercepts();
+      if (k / logits.rows() % (model.states() + 1) != 0)
+        logits(k) = 0.3 * random.normal() - (intercept ? 1 + std::log(count) : 0);
+    }
+  }
+  return model;
+}
+
+inline std::vector<Case> family_cases() {
+  std::vector<Case> cases;
+  for (const Streams& stream :
+       {streams_of(LogNormal{"y"}), streams_of(Normal{"y"}), streams_of(Gamma{"y"}),
+        streams_of(ZeroInflated{Gamma{"y"}}), streams_of(Weibull{"y"}),
+        streams_of(Exponential{"y"}), streams_of(StudentT{"y"}), streams_of(Beta{"y"}),
+        streams_of(InflatedBeta{"y"}), streams_of(VonMises{"y"}), streams_of(WrappedCauchy{"y"}),
+        streams_of(Poisson{"y"}), streams_of(NegativeBinomial{"y"}), streams_of(Bernoulli{"y"}),
+        streams_of(Binomial{"y", 20}), streams_of(Categorical{"y", {"a", "b", "c", "d"}}),
+        streams_of(Rounded{Gamma{"y"}}), streams_of(MultivariateNormal{"y", "z"})})
+    cases.push_back({stream.front()->about.label(), with_values(Hmm{3, stream})});
+  return cases;
+}
+
+/// With log-normal steps in 3 states, for the layout of 20 individuals.
+inline std::vector<Case> feature_cases(const Tracks& tracks) {
+  std::vector<Case> cases;
+  const auto add = [&](const std::string& name, const auto& transition, auto change) {
+    Model model = Hmm{3, LogNormal{"y"}, transition};
+    change(model);
+    cases.push_back({name, with_values(model)});
+  };
+  const auto chain = [&](const std::string& name, const auto& transition) {
+    add(name, transition, [](Model&) {});
+  };
+  const auto plain = [&](const std::string& name, auto change) {
+    add(name, Homogeneous{}, change);
+  };
+  chain("homogeneous", Homogeneous{});
+  chain("mixture", Memoryless{Homogeneous{}});
+  chain("sinusoidal", Sinusoidal{"hour"});
+  chain("quadratic", Quadratic{"hour"});
+  chain("block", Block{"hour", {{21, 6}, {7, 16}, {17, 20}}});
+  chain("hourly", Hourly{"hour"});
+  chain("factor", Factor{"id", tracks.individuals()});
+  chain("one continuous covariate", Logistic{"heat"});
+  chain("two continuous covariates", Logistic{"heat", "depth"});
+  chain("cyclic spline", CyclicSpline{"hour"});
+  chain("spline", Spline{"heat", tracks});
+  chain("random intercept", RandomIntercept{tracks});
+  plain("two groups", [](Model& model) { model.set_groups(2); });
+  plain("effect of a covariate",
+        [](Model& model) { model.add_effect("y", "meanlog", Logistic{"heat"}); });
+  plain("effect of a spline",
+        [&](Model& model) { model.add_effect("y", "meanlog", Spline{"heat", tracks}); });
+  plain("effect of a random intercept",
+        [&](Model& model) { model.add_effect("y", "meanlog", RandomIntercept{tracks}); });
+  plain("poisson dwell", [](Model& model) { model.set_dwell(Poisson{"dwell"}); });
+  plain("negative binomial dwell",
+        [](Model& model) { model.set_dwell(NegativeBinomial{"dwell"}); });
+  plain("known states", [](Model& model) { model.known_states = "seen"; });
+  plain("shared and forbidden", [](Model&) {});
+  cases.back().model.share("y", "sdlog");
+  cases.back().model.forbid(0, 2);
+  Model turns = Hmm{3, Joint{LogNormal{"y"}, VonMises{"angle"}}};
+  turns.add_effect("angle", "mean", Toward{"goal"});
+  cases.push_back({"turns with a pull", with_values(turns)});
+  return cases;
+}
+
+}  // namespace bench

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <pugmark/fit/conclude.hpp>
+#include <pugmark/fit/smoothing.hpp>
+
+#include <algorithm>
+#include <string>
+
+namespace pugmark::detail {
+
+inline std::string label_of(const Model& model, const Penalty& penalty) {
+  const std::string& name = Smoothing::smooth_of(model, penalty).name;
+  if (penalty.of_transition)
+    return concatenate("logit ", penalty.column / model.states() + 1, " -> ",
+                       penalty.column % model.states() + 1, ", ", name);
+  const Layout& layout = model.layout();
+  const Layout::Row& base =
+      layout.rows()[layout.base_row(layout.effects()[layout.smooths()[penalty.smooth].effect])];
+  return concatenate(base.column, " ", base.name, ":", name, ", state ", penalty.column + 1);
+}
+
+/// Replaces the penalised likelihood by the likelihood, and counts the smooths for what they are
+/// worth.
+inline void account(Fitted<>& fitted, const Tracks& tracks, int threads) {
+  const Problem problem{fitted.model, tracks};
+  Evaluation at{problem.domain()};
+  at.point = problem.point();
+  Pass{problem, Lanes::one_set()}.run(at);
+  fitted.log_likelihood = at.value + problem.coordinates.penalty(at.point);
+  const Numbers counts = effective_parameters(problem, at, threads);
+  for (std::size_t k = 0; const Penalty& penalty : problem.coordinates.penalties()) {
+    fitted.smooths.push_back({label_of(problem.model, penalty), penalty.strength, counts[k]});
+    fitted.free_parameters += counts[k++] - static_cast<double>(penalty.coordinates.size());
+  }
+}
+
+/// Refits until the penalties are estimated, and the dwell times have all the ages that they need.
+inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
+                      const LocalOptions& options) {
+  constexpr int most_rounds = 60;
+  const Problem first{fitted.model, tracks, {.ages = ages}};
+  const CollapseRule rule{first, tracks};
+  Model model = fitted.model;
+  Smoothing smoothing;
+  for (int round = 1, iterations = fitted.iterations;; ++round) {
+    const Problem problem{model, tracks, {.ages = ages}};
+    Pass pass{problem, Lanes::one_set()};
+    const Ascent ascent = climb(problem, rule, pass, problem.point(), options, 0);
+    iterations += ascent.iterations();
+    Status status = status_of(ascent.outcome());
+    model.parameters() = problem.coordinates.parameters(ascent.best().point);
+    bool again = false;
+    if (status == Status::converged) {
+      const Index needed = std::min(ages_needed(model, tracks.longest()), max_ages);
+      again = needed > ages ||
+              smoothing.update(problem, ascent.best(), options.threads, model.parameters());
+      ages = needed > ages ? std::min(needed, 8 * ages)
+                           : ages;  // a short range can exaggerate the tail
+    }
+    if (again && round == most_rounds) status = Status::iteration_limit;
+    if (!again || round == most_rounds)
+      return conclude(problem, rule, pass, ascent.best().point, iterations, status);
+  }
+}
+
+/// Finishes a fit that was made with `ages` and with its first penalties. A template only so that
+/// a build can compile it once.
+template <class = void>
+Fitted<> settle(Fitted<> fitted, Index ages, const Tracks& tracks, const LocalOptions& options) {
+  if (!fitted.model.semi_markov() && !fitted.model.has_smooths()) return fitted;
+  const double searched = fitted.log_likelihood;
+  Evidence evidence = fitted.evidence;
+  if (fitted.converged()) fitted = refit(fitted, ages, tracks, options);
+  if (fitted.usable() && ages_needed(fitted.model, tracks.longest()) > max_ages) {
+    fitted.status = Status::failed;
+    fitted.message = too_many_ages();
+  }
+  if (fitted.usable()) account(fitted, tracks, options.threads);
+  for (Maximum& other : evidence.other_maxima)
+    other.log_likelihood += fitted.log_likelihood - searched;
+  fitted.evidence = evidence;
+  return fitted;
+}
+
+#ifdef PUGMARK_COMPILED
+extern template Fitted<> settle(Fitted<>, Index, const Tracks&, const LocalOptions&);
+#endif
+
+}  // namespace pugmark::detail

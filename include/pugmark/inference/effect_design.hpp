@@ -1,0 +1,137 @@
+#pragma once
+
+#include <pugmark/model/effect.hpp>
+#include <pugmark/numeric/lanes.hpp>
+#include <pugmark/transition/covariates.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace pugmark {
+
+/// An effect's terms in each row, track by track: the linear ones less their centres, then the
+/// cosine and sine of each pull. A term is stored from its first row that is not 0 to its last, so
+/// that an individual's intercept costs only that individual's rows.
+class EffectDesign {
+ public:
+  class Term {
+   public:
+    [[nodiscard]] bool meets(Range block) const {
+      return block.first < rows_.end() && rows_.first < block.end();
+    }
+    /// Its values from a row on, for a block that it meets.
+    [[nodiscard]] const double* from(Index row) const {
+      return &values_[row - rows_.first + margin];
+    }
+
+   private:
+    friend EffectDesign;
+    static constexpr Index margin = longest_block + pack_width;
+
+    /// Rows come in order, or again.
+    void set(Index row, double value) {
+      if (value == 0 && row >= rows_.end()) return;
+      if (values_.empty()) rows_.first = row;
+      rows_.size = std::max(rows_.size, row + 1 - rows_.first);
+      values_.resize(rows_.size + 2 * margin);
+      values_[row - rows_.first + margin] = value;
+    }
+    [[nodiscard]] Eigen::Map<const Eigen::ArrayXd> over(Range part) const {
+      return {part.size > 0 ? from(part.first) : nullptr, part.size};
+    }
+
+    Range rows_;
+    Numbers values_;
+  };
+
+  std::vector<Term> terms;
+
+  /// One row, for set_row() to write without allocating.
+  explicit EffectDesign(const Effect& effect) : EffectDesign(effect, 1) {
+    for (Term& term : terms) term.set(0, 1);
+  }
+
+  EffectDesign(const Effect& effect, const Tracks& tracks) : EffectDesign(effect, tracks.rows()) {
+    const Matrix covariates = read_covariates(effect.terms, tracks);
+    std::vector<const Numbers*> pulls;
+    for (const std::string& column : effect.pulls) pulls.push_back(&tracks.table().numbers(column));
+    Numbers angles(pulls.size());
+    for (Index t = 0; const auto row : tracks.order()) {
+      for (std::size_t k = 0; k < pulls.size(); ++k) angles[k] = (*pulls[k])[row];
+      set_row(effect, t, covariates.data() + t * covariates.rows(), angles.data(),
+              [&] { return tracks.table().place(row); });
+      ++t;
+    }
+  }
+
+  template <class Place>
+  void set_row(const Effect& effect, Index row, const double* covariates, const double* angles,
+               Place place) {
+    effect.terms.basis(covariates, basis_.data(), place);
+    auto term = terms.begin();
+    for (Index k = 0; k < effect.linear(); ++k) term++->set(row, basis_[k + 1] - effect.centre(k));
+    for (const std::string& column : effect.pulls) {
+      const double angle = *angles++;
+      if (std::abs(angle) > 2 * pi + 0.01)
+        throw InputError("column '", column, "', ", place(), ": ", angle,
+                         " is not an angle in radians; convert degrees");
+      term++->set(row, is_missing(angle) ? 0 : std::cos(angle));
+      term++->set(row, is_missing(angle) ? 0 : std::sin(angle));
+    }
+  }
+
+  /// The mean of each linear term; but 0 for a smooth's, which is about 0 already, and for an
+  /// indicator, which is measured from its reference level.
+  [[nodiscard]] Numbers centres(const Effect& effect) const {
+    Numbers means(effect.linear());
+    for (Index k = 0; k < effect.linear(); ++k) {
+      const auto values = terms[k].over(terms[k].rows_);
+      const bool indicator = (values == values.square()).all();
+      if (!indicator && !effect.terms.is_penalised(k + 1))
+        means[k] = values.sum() / static_cast<double>(rows_);
+    }
+    return means;
+  }
+
+  /// The typical size of each coefficient's term; 0 if the rows cannot tell it from earlier ones.
+  [[nodiscard]] Numbers scales(const Effect& effect) const {
+    Numbers result(effect.size(), 1);
+    std::vector<Index> kept;
+    Matrix root = Matrix::Zero(effect.linear() + 1, effect.linear() + 1);  // Cholesky, by column
+    root(0, 0) = std::sqrt(static_cast<double>(rows_));
+    for (Index k = 0; k < effect.linear(); ++k) {
+      if (effect.terms.is_penalised(k + 1)) continue;
+      const auto values = terms[k].over(terms[k].rows_);
+      auto own = root.col(std::ssize(kept) + 1);
+      own.setZero();
+      own[0] = values.sum() / root(0, 0);
+      for (Index l = 1; const Index earlier : kept) {
+        own[l] = (product(terms[k], terms[earlier]) - own.dot(root.col(l))) / root(l, l);
+        ++l;
+      }
+      const double size = values.square().sum();
+      const double rest = size - own.squaredNorm();
+      result[k] = rest > 1e-13 * size ? std::sqrt(values.square().square().sum() / size) : 0;
+      if (result[k] == 0) continue;
+      kept.push_back(k);
+      own[std::ssize(kept)] = std::sqrt(rest);
+    }
+    return result;
+  }
+
+ private:
+  EffectDesign(const Effect& effect, Index rows)
+      : terms(effect.size() + effect.pulls.size()), rows_(rows), basis_(effect.linear() + 1) {}
+
+  static double product(const Term& a, const Term& b) {
+    const Index first = std::max(a.rows_.first, b.rows_.first);
+    const Range both{first, std::max<Index>(std::min(a.rows_.end(), b.rows_.end()) - first, 0)};
+    return (a.over(both) * b.over(both)).sum();
+  }
+
+  Index rows_;
+  Numbers basis_;
+};
+
+}  // namespace pugmark

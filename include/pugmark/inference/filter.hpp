@@ -1,0 +1,241 @@
+#pragma once
+
+#include <pugmark/inference/chain.hpp>
+#include <pugmark/inference/densities.hpp>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+namespace pugmark {
+
+/// State probabilities as the rows arrive, one at a time. push() allocates nothing. It works in
+/// logs, as it cannot go back over the rows should anything underflow.
+class Filter {
+ public:
+  /// A stationary start that depends on covariates needs `first`: the first row, as push() takes
+  /// it.
+  explicit Filter(const Model& model, std::span<const double> first = {})
+      : model_(model),
+        observations_(model_),
+        densities_(model_, observations_, lanes),
+        table_(lanes, 1, model.states()),
+        matrix_(lanes, 1, Index{model.states()} * model.states()),
+        terms_(std::ssize(model.transition().terms())),
+        logs_(model.states()),
+        probabilities_(model.states()),
+        groups_(model.groups()) {
+    model.require_values();
+    find_columns();
+    prepare(first);
+    densities_.load(0, model_.parameters().emission);
+    densities_.begin();
+    reset();
+  }
+  Filter(const Filter&) = delete;  // its parts point into each other
+  Filter& operator=(const Filter&) = delete;
+  ~Filter() = default;
+
+  /// What a row holds, in order: the streams, then any trials, covariates and known state. A label
+  /// is given as the index of its level.
+  [[nodiscard]] const Names& columns() const { return columns_; }
+
+  /// Takes the next row, in which any stream may be missing, and returns the state probabilities
+  /// given all the rows so far. A row that is refused changes nothing.
+  const Vector& push(std::span<const double> row) {
+    if (row.size() != columns_.size())
+      throw InputError("a row needs ", quoted_list(columns_), ", and this one has ", row.size(),
+                       " values");
+    read(row);
+    const double removed = densities_.fill({0, 1}, Arithmetic::log, table_)[0];
+    for (int g = 0; g < model_.groups(); ++g) advance(g);
+    const Index after = phases_.size() + phases_.states;
+    logs_.setConstant(-infinity);
+    for (Index g = 0; g < groups_.size(); ++g) {
+      for (Index j = 0; j < logs_.size(); ++j)
+        logs_[j] = Logs::plus(logs_[j], scales_(g, 1) + history_(after + j, g));
+    }
+    const double total = log_normalise(logs_);
+    if (!std::isfinite(total))
+      throw InputError("row ", rows_ + 1, " has probability 0 under this model; make it missing");
+    for (Index g = 0; g < groups_.size(); ++g) {
+      history_.col(g).head(phases_.size()) = history_.col(g).segment(after, phases_.size());
+      groups_[g] = std::exp(scales_(g, 1) + scales_(g, 2) - total);
+    }
+    scales_.col(0) = scales_.col(1).array() - total;
+    for (Index j = 0; j < logs_.size(); ++j) probabilities_[j] = std::exp(logs_[j]);
+    log_likelihood_ += removed + total;
+    ++rows_;
+    return probabilities_;
+  }
+  const Vector& push(std::initializer_list<double> row) {
+    return push(std::span{row.begin(), row.size()});
+  }
+
+  [[nodiscard]] const Vector& probabilities() const { return probabilities_; }
+  [[nodiscard]] const Vector& group_probabilities() const { return groups_; }
+  /// Of the rows so far.
+  [[nodiscard]] double log_likelihood() const { return log_likelihood_; }
+
+  /// Forgets the rows, to start on another individual.
+  void reset() {
+    history_.setConstant(-infinity);
+    history_.row(0).setZero();
+    groups_ = model_.parameters().group_weights;
+    probabilities_.setZero();
+    for (Index g = 0; g < groups_.size(); ++g) {
+      scales_(g, 0) = std::log(groups_[g]);
+      for (Index j = 0; j < logs_.size(); ++j)
+        probabilities_[j] += groups_[g] * std::exp(initials_[g].at(0, j, 0));
+    }
+    log_likelihood_ = 0;
+    rows_ = 0;
+  }
+
+ private:
+  static constexpr Lanes lanes = Lanes::one_set();
+  using Logs = Semiring<Arithmetic::log, double>;
+  using Places = std::vector<Index>;
+
+  void find_columns() {
+    columns_ = model_.layout().columns();
+    for (const auto& stream : model_.streams())
+      inputs_.push_back(locate_covariates(stream->inputs(), columns_));
+    moving_ = locate_covariates(model_.transition().covariates(), columns_);
+    for (const Effect& effect : model_.layout().effects())
+      effects_.push_back({locate_covariates(effect.terms.covariates(), columns_),
+                          locate_covariates(effect.pulls, columns_)});
+    if (!model_.known_states.empty()) columns_.push_back(model_.known_states);
+  }
+
+  /// Takes the initial distributions and dwell times from a chain over the first row alone.
+  void prepare(std::span<const double> first) {
+    phases_ = {model_.states(), ages_needed(model_, 2 * max_ages)};
+    const bool stationary = model_.initial_kind() == Initial::Kind::stationary;
+    if (stationary && !moving_.empty() && first.size() != columns_.size())
+      throw InputError("this model's start depends on its first row; give the filter that row: ",
+                       quoted_list(columns_));
+    if (stationary && model_.transition().cycle() && is_missing(model_.time_step))
+      throw InputError(
+          "a periodically stationary start needs the model's time_step; set it, or fit the model");
+    const Problem problem{chain_alone(stationary),
+                          first_row(stationary ? first : std::span<const double>{}),
+                          {.observed = false, .ages = phases_.ages}};
+    for (int g = 0; g < model_.groups(); ++g) {
+      Chain chain{problem, g, lanes};
+      chain.load(0, problem.point());
+      chain.begin(Arithmetic::log);
+      initials_.push_back(chain.initials.distributions);
+      dwells_.assign(chain.dwells.tables(), chain.dwells.tables() + phases_.entries());
+    }
+    history_.resize(2 * phases_.size() + phases_.states, model_.groups());
+    scales_.resize(model_.groups(), 3);
+  }
+
+  /// The model without the effects, and unless `moving`, without the transitions' covariates.
+  [[nodiscard]] Model chain_alone(bool moving) const {
+    Model bare{model_.states(), model_.recursions(), model_.streams(),
+               moving ? model_.transition() : Transition{},
+               moving ? Initial{StationaryInitial{}} : Initial{}};
+    bare.time_step = model_.time_step;
+    bare.set_groups(model_.groups());
+    if (model_.semi_markov()) bare.set_dwell_of(model_);
+    Parameters& own = bare.parameters();
+    for (Index k = 0; const Layout::Row& row : bare.layout().rows())
+      own.emission.row(k++) = model_.get(row.column, row.name).transpose();
+    own.initial = model_.parameters().initial;
+    if (moving) own.logits = model_.parameters().logits;
+    return bare;
+  }
+
+  [[nodiscard]] Tracks first_row(std::span<const double> first) const {
+    Table table{{"", {0.0}}};
+    for (const Index k : first.empty() ? Places{} : moving_)
+      table.set(covariate_column(model_.transition(), columns_[k], {first[k]}));
+    return Tracks{table};
+  }
+
+  void read(std::span<const double> row) {
+    const auto place = [&] { return concatenate("row ", rows_ + 1); };
+    const auto pick = [&](const Places& places, bool needed) {
+      RowBuffer values;
+      for (const Index k : places) {
+        if (needed && !std::isfinite(row[k]))
+          throw MissingCovariate("covariate '", columns_[k], "', ", place(), ": the value is ",
+                                 row[k], "; fill it in");
+        values.push_back(row[k]);
+      }
+      return values;
+    };
+    for (std::size_t k = 0; const Margin& margin : model_.layout().margins()) {
+      const auto& about = margin.stream->about;
+      require_value(*margin.stream, row[k++],
+                    about.trials_column.empty() ? about.trials : row[inputs_[margin.owner].back()],
+                    place);
+    }
+    for (std::size_t s = 0; Matrix & features : observations_.features) {
+      boost::container::small_vector<const double*, 16> inputs;
+      for (const Index k : inputs_[s]) inputs.push_back(&row[k]);
+      features(0, 0) = missing;
+      model_.streams()[s++]->write_features(inputs.data(), 1, features.data(), features.rows());
+    }
+    for (std::size_t e = 0; const auto& [covariates, pulls] : effects_) {
+      observations_.effects[e].set_row(model_.layout().effects()[e], 0,
+                                       pick(covariates, true).data(), pick(pulls, false).data(),
+                                       place);
+      ++e;
+    }
+    if (!observations_.known.empty())
+      observations_.known[0] = known_state(model_, row.back(), place);
+    model_.transition().basis(pick(moving_, true).data(), terms_.data(), place);
+  }
+
+  void advance(int group) {
+    const int n = model_.states();
+    const bool constant = moving_.empty() && model_.groups() == 1 && rows_ > 0;
+    for (int from = 0; from < n && !constant; ++from) {
+      model_.log_transitions(terms_, from, group, logs_);
+      for (int to = 0; to < n; ++to) matrix_.at(0, from * n + to, 0) = logs_[to];
+    }
+    const std::int32_t move = rows_ == 0 ? ~0 : 0;
+    const Steps steps{.phases = phases_,
+                      .rows = 1,
+                      .moves = &move,
+                      .matrices = matrix_.numbers(),
+                      .initials = initials_[group].numbers(),
+                      .dwells = dwells_.data(),
+                      .history = &history_(0, group)};
+    ForwardSums sums;
+    double removed = 0;
+    model_.recursions()
+        .choose(Arithmetic::log, lanes)
+        .forward(steps, table_.numbers(), sums, &removed);
+    scales_(group, 1) = scales_(group, 0) + removed;
+    scales_(group, 2) = sums.total[0];
+  }
+
+  Model model_;
+  Observations observations_;
+  Densities densities_;
+  PackTable table_;
+  PackTable matrix_;
+  Vector terms_;
+  Vector logs_;
+  Vector probabilities_;
+  Vector groups_;
+  Names columns_;
+  std::vector<Places> inputs_;                  // per stream
+  std::vector<std::array<Places, 2>> effects_;  // covariates and pulls
+  Places moving_;                               // the transition's covariates
+  Phases phases_;
+  std::vector<PackTable> initials_;
+  Numbers dwells_;
+  Matrix history_;  // per group: the vector before a row, its densities, and the vector after
+  Matrix scales_;   // per group, in logs: what the vector before and after stand for, and the
+                    // latter's total
+  double log_likelihood_ = 0;
+  Index rows_ = 0;
+};
+
+}  // namespace pugmark
