@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the missing packages of the named sets: build, test, benchmark, browser, lint.
+# Installs the missing packages of the named sets: build, test, benchmark, browser, lint,
+# fuzz, package.
 set -euo pipefail
 
 declare -A sets=(
@@ -8,6 +9,8 @@ declare -A sets=(
   [benchmark]="libbenchmark-dev"
   [browser]="chromium"
   [lint]="clang-format-19 clang-tidy-19 git"
+  [fuzz]="clang-19 libclang-rt-19-dev"
+  [package]="dpkg-dev file"
 )
 wanted=()
 for name in "$@"; do

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds and runs the tests under a preset: default, baseline or sanitize. More arguments go to CMake.
+# Builds and runs the tests under a preset: default, baseline, sanitize or threads.
+# More arguments go to CMake.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 preset=${1:-default}

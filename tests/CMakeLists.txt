@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
                diagnostics coverage preparation io model_file docs reference effects families dwell constraints
-               smooths forecast)
+               smooths forecast scale random_models)
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
 if(NOT suites)
@@ -50,12 +50,17 @@ expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs
   "-I$<JOIN:$<TARGET_PROPERTY:incomplete_policies,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>"
   ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/incomplete_policies.cpp)
 
+if(NOT PUGMARK_SUITES)
+  add_test(NAME consumer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.sh installed
+           -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
+endif()
+
 if(PUGMARK_COMMAND)
-  target_sources(pugmark_tests PRIVATE command_test.cpp command_models_test.cpp raw_files_test.cpp)
-  set_source_files_properties(command_test.cpp command_models_test.cpp raw_files_test.cpp PROPERTIES
+  target_sources(pugmark_tests PRIVATE command_test.cpp command_models_test.cpp mishaps_test.cpp raw_files_test.cpp)
+  set_source_files_properties(command_test.cpp command_models_test.cpp mishaps_test.cpp raw_files_test.cpp PROPERTIES
     COMPILE_DEFINITIONS PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
   add_dependencies(pugmark_tests pugmark_command)
-  add_suites(command command_models raw_files)
+  add_suites(command command_models mishaps raw_files)
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run.sh
            ${CMAKE_CURRENT_BINARY_DIR}/browser $<TARGET_FILE:pugmark_command>
            ${PROJECT_SOURCE_DIR}/examples/demo_model.json)

@@ -86,7 +86,7 @@ TEST_CASE("decoding keeps the user's rows, and treats new data as the model's", 
   CHECK_THAT(
       shell.refusal("pugmark prepare collar.csv --interval 2h | pugmark decode model.json -"),
       mentions("--interval 1h"));
-  CHECK_THAT(shell.refusal("pugmark simulate model.json"), mentions("need 'habitat'"));
+  CHECK_THAT(shell.refusal("pugmark simulate model.json"), mentions("needs 'habitat'"));
   shell("pugmark simulate model.json collar.csv --gps-error 5 -o again.csv");
   CHECK(shell.numbers("again.csv", "step").size() == 1200);
 }

@@ -105,7 +105,7 @@ TEST_CASE("whitening keeps the predictors and leaves out a redundant term", "[nu
   raw.col(1).array() += 1e6;
   raw.col(3) = 2 * raw.col(2) - raw.col(0);
   Matrix white = raw;
-  const Whitening whitening = whiten(white, Vector::Ones(50));
+  const Whitening whitening = whiten(white, Vector::Ones(50), [](Index) { return false; });
   REQUIRE(whitening.rank() == 3);
   CHECK_THAT(white.col(0).dot(white.col(1)), near(0, 1e-9));
   CHECK_THAT((white.lazyProduct(whitening.forward) - raw).norm(), near(0, 1e-8));

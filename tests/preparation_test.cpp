@@ -108,7 +108,7 @@ TEST_CASE("irregular times are refused, with an interval that works", "[preparat
   CHECK(column(interpolated, "step", 100) == Numbers(interpolated.tracks.rows(), 100));
   check_balance(interpolated);
   CHECK_THROWS_WITH(prepare(walk({0, 87660}), {.interval = 1, .max_gap = 1e9}),
-                    mentions("more than 50000000 rows"));
+                    mentions("more than 10000000 rows"));
 }
 
 TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a failed fix",

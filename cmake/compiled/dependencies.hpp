@@ -4,7 +4,6 @@
 
 #include <pugmark/numeric/intrinsics.hpp>
 
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>
 #include <boost/container/small_vector.hpp>

@@ -49,6 +49,10 @@ try {
   pugmark('select', 'collar.csv', '--states', '2', '--transition', 'homogeneous', '--transition', 'sinusoidal(hour)', '--stream', 'step:gamma', '--stream', '=1+1 depth:gamma', '--report', 'select.html', '--criterion', 'aic');
   await open('select.html', 12);
 
+  pugmark('fit', 'collar.csv', '--stream', 'step:gamma', '--stream', '</script><b>:categorical', '--dwell', 'negative_binomial',
+    '--effect', 'step:mean ~ cyclic(hour) + random(id)', '--report', 'dwell.html');
+  await open('dwell.html', 10);
+
   pugmark('fit', 'collar.csv', '--transition', 'sinusoidal(hour) + `a.b[0]` + `</script><b>`', '-o', 'model.json');
   pugmark('report', 'model.json', 'collar.csv', '--state-names', `${hostile[2]},${hostile[0]}`, '-o', 'fit.html', '--tables', 'tables');
   const page = await open('fit.html', 10);
@@ -68,7 +72,7 @@ try {
   const before = await series.locator('svg').textContent();
   await page.mouse.wheel(0, -1500);
   await page.waitForFunction((old) => document.querySelectorAll('figure.drawn')[2].querySelector('svg').textContent !== old, before, { timeout: 5000 });
-  console.log('Both reports draw, download and zoom.');
+  console.log('The reports draw, download and zoom.');
 } finally {
   await browser.close();
   rmSync(folder, { recursive: true });

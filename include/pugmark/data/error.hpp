@@ -80,7 +80,8 @@ class InputError : public std::invalid_argument {
       : InputError({detail::TextPart{first}, detail::TextPart::of(parts)...}) {}
 
  private:
-  [[gnu::cold, gnu::noinline]] InputError(std::initializer_list<detail::TextPart> parts) : std::invalid_argument(detail::join(parts)) {}
+  [[gnu::cold, gnu::noinline]] InputError(std::initializer_list<detail::TextPart> parts)
+      : std::invalid_argument(detail::join(parts)) {}
 };
 
 }  // namespace pugmark

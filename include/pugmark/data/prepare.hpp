@@ -24,6 +24,7 @@ inline double workable_interval(const std::vector<Fixes>& individuals,
        {1, 2, 5, 10, 15, 30, 60, 120, 180, 240, 360, 480, 720, 1440, 2880, 5760, 10080}) {
     if (60 * minutes <= interval) continue;
     Regulariser trial{with_interval(options, 60 * minutes)};
+    if (trial.padding(individuals) > max_padding) continue;
     Index slots = 0;
     for (const Fixes& fixes : individuals) {
       for (const Run& run : trial(fixes)) slots += std::ssize(run) - 1;
@@ -158,6 +159,10 @@ inline Prepared prepare(const Table& fixes, const PrepareOptions& given = {}) {
   PrepareOptions options = with_interval(given, schedule.interval);
   if (!timed) options.max_gap = infinity;
   Regulariser grid{options};
+  if (grid.padding(individuals) > max_padding) {
+    throw InputError("an interval of ", duration_text(options.interval), " would insert more than ",
+                     max_padding, " rows; choose a longer interval or a shorter longest gap");
+  }
   PreparedColumns columns;
   for (std::int32_t individual = 0; const Fixes& own : individuals) {
     const Account before{.kept = account.kept, .kept_failed = account.kept_failed, .warnings = {}};

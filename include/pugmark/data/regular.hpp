@@ -13,7 +13,7 @@
 
 namespace pugmark::detail {
 
-inline constexpr Index max_prepared_rows = 50'000'000;
+inline constexpr double max_padding = 10'000'000;
 
 /// One regular time.
 struct Slot {
@@ -40,7 +40,7 @@ class Regulariser {
     std::vector<Run> runs;
     for (auto first = located.begin(); first != located.end();) {
       const auto last = std::adjacent_find(first, located.end(), [&](const Fix& a, const Fix& b) {
-        return b.time - a.time > options_.max_gap + options_.tolerance * options_.interval;
+        return breaks_track(b.time - a.time);
       });
       const std::span<const Fix> fixes{first, last == located.end() ? last : last + 1};
       first += std::ssize(fixes);
@@ -52,20 +52,32 @@ class Regulariser {
     return runs;
   }
 
+  /// About how many rows would be inserted, worked out before any is.
+  [[nodiscard]] double padding(const std::vector<Fixes>& individuals) const {
+    double rows = 0;
+    for (const Fixes& fixes : individuals) {
+      double before = missing;
+      for (const Fix& fix : fixes) {
+        if (fix.failed()) continue;
+        const double wait = fix.time - std::exchange(before, fix.time);
+        if (wait > 0 && !breaks_track(wait)) rows += std::max(wait / options_.interval - 1, 0.0);
+      }
+    }
+    return rows;
+  }
+
   [[nodiscard]] bool gives_step(const Slot& a, const Slot& b) const {
     return options_.interpolate || std::abs(b.fix.time - a.fix.time - options_.interval) <=
                                        options_.tolerance * options_.interval;
   }
 
  private:
+  [[nodiscard]] bool breaks_track(double wait) const {
+    return wait > options_.max_gap + options_.tolerance * options_.interval;
+  }
+
   /// Empty slots, numbered from the origin.
-  Run slots(double origin, double first, double last) {
-    rows_ += last - first + 1;
-    if (rows_ > max_prepared_rows) {
-      throw InputError("an interval of ", duration_text(options_.interval),
-                       " would make more than ", max_prepared_rows,
-                       " rows; choose a longer interval or a shorter longest gap");
-    }
+  [[nodiscard]] Run slots(double origin, double first, double last) const {
     Run run(static_cast<std::size_t>(last - first + 1));
     for (double k = first; Slot & slot : run)
       slot = {origin + k++ * options_.interval, {missing, missing, missing, -1}};
@@ -116,7 +128,7 @@ class Regulariser {
   }
 
   /// A straight line says little about a longer wait than three intervals, so those stay missing.
-  Run interpolate(std::span<const Fix> fixes) {
+  [[nodiscard]] Run interpolate(std::span<const Fix> fixes) const {
     const double interval = options_.interval;
     const double origin = grid_origin(std::views::transform(fixes, &Fix::time), interval);
     Run run = slots(origin, std::ceil((fixes.front().time - origin) / interval),
@@ -156,7 +168,6 @@ class Regulariser {
   }
 
   PrepareOptions options_;
-  double rows_ = 0;
 };
 
 }  // namespace pugmark::detail

@@ -20,13 +20,14 @@ inline void open_boundaries(const Model& model, Parameters& start) {
   }
   if (model.initial_kind() != Initial::Kind::fixed)
     start.initial = Vector::Constant(start.states(), 1.0 / static_cast<double>(start.states()));
-  start.group_weights = softmax(logits_of(start.group_weights.cwiseMax(0.02)));
+  for (double& weight : start.group_weights) weight = std::max(weight, 0.02);
+  scale(start.group_weights, 1 / sum(start.group_weights));
 }
 
 /// Makes impossible transitions merely rare, so that states can be moved about.
 inline void lift_constraints(Parameters& parameters) {
   for (Matrix& logits : parameters.logits) {
-    for (double& logit : logits.reshaped()) logit = is_impossible(logit) ? -5 : logit;
+    for (double& logit : Slice{logits}) logit = is_impossible(logit) ? -5 : logit;
   }
 }
 
@@ -55,11 +56,15 @@ inline bool keeps_constraints_in_order(const Model& model, const Parameters& par
   const Parameters sorted = ordered(model, parameters);
   Parameters imposed = sorted;
   impose_constraints(model, imposed);
-  const auto same_zeros = [](const Matrix& a, const Matrix& b) {
-    return std::ranges::equal(a.reshaped(), b.reshaped(), {}, is_impossible, is_impossible);
+  const auto same = [](ConstSlice a, ConstSlice b, double tolerance) {
+    return std::ranges::equal(a, b, [=](double x, double y) {
+      return std::abs(x - y) <= tolerance || (is_impossible(x) && is_impossible(y));
+    });
   };
-  return imposed.emission == sorted.emission && (imposed.initial - sorted.initial).norm() < 1e-9 &&
-         std::ranges::equal(imposed.logits, sorted.logits, same_zeros);
+  for (std::size_t g = 0; g < sorted.logits.size(); ++g) {
+    if (!same(imposed.logits[g], sorted.logits[g], -impossible_below)) return false;
+  }
+  return same(imposed.emission, sorted.emission, 0) && same(imposed.initial, sorted.initial, 1e-9);
 }
 
 }  // namespace pugmark

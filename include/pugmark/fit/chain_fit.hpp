@@ -26,8 +26,8 @@ class ChainFit {
 
   void maximise(const Expectations& expected, Vector& point) {
     for (std::size_t g = 0; g < transitions_.size(); ++g) {
-      assign(transitions_[g].counts, expected.transitions[g]);
-      assign(initials_[g].counts, expected.first_states[g]);
+      put(transitions_[g].counts, expected.transitions[g]);
+      put(initials_[g].counts, expected.first_states[g]);
     }
     const AscentOptions options{.tolerance = 1e-9, .max_evaluations = 100};
     point = Ascent{domain_}.maximise(point, options, [&](Evaluation& at) { evaluate(at); }).point;
@@ -36,7 +36,7 @@ class ChainFit {
  private:
   static constexpr Lanes lanes = Lanes::one_set();
 
-  static void assign(PackTable& table, const Matrix& counts) {
+  static void put(PackTable& table, const Matrix& counts) {
     for (Index item = 0; item < counts.cols(); ++item) {
       for (Index k = 0; k < counts.rows(); ++k) table.at(item, k, 0) = counts(k, item);
     }

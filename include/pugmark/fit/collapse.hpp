@@ -95,7 +95,7 @@ class CollapseRule {
       values.push_back(support == Support::angle ? wrap_angle(value) : value);
     }
     if (values.empty()) return values;
-    std::ranges::sort(values);
+    std::sort(values.begin(), values.end());
     const double range = values.back() - values.front();
     const auto same = [&](double a, double b) {
       return b - a <= 1e-8 * std::min(range, room_around(support, a));
@@ -109,6 +109,12 @@ class CollapseRule {
     if (k > 0) nearest = std::min(nearest, values[k] - values[k - 1]);
     if (k + 1 < values.size()) nearest = std::min(nearest, values[k + 1] - values[k]);
     return std::min(nearest, 1e300);  // a constant column has no gap at all
+  }
+
+  static double worst(const Pack* excess, Index count) {
+    Pack top{};
+    for (Index k = 0; k < count; ++k) top = larger(excess[k], top);
+    return sum(top);
   }
 
   /// A state whose parameters are all fixed cannot shrink.
@@ -142,8 +148,7 @@ class CollapseRule {
       if (!by_row)
         own.margin.stream->add_log_densities({lanes, own.features, block, n, coefficients.data()},
                                              excess.pack(0));
-      if (!(Eigen::Map<const Vector>{excess.numbers(), packs * n * pack_width}.maxCoeff() > 0))
-        return;
+      if (!(worst(excess.pack(0), packs * n) > 0)) return;
       for (Index k = 0; k < block.size * n && !found; ++k) {
         const auto state = static_cast<int>(k % n);
         if (excess.at(k / n, state, 0) > 0 && !is_fixed(own.margin.owner, state))

@@ -3,7 +3,7 @@
 #include <pugmark/fit/collapse.hpp>
 #include <pugmark/fit/options.hpp>
 #include <pugmark/fit/result.hpp>
-#include <pugmark/inference/pass.hpp>
+#include <pugmark/inference/shared_pass.hpp>
 #include <pugmark/model/relabel.hpp>
 #include <pugmark/numeric/ascent.hpp>
 
@@ -80,7 +80,7 @@ inline bool has_collapsed(const CollapseRule& rule, int round, const Vector& poi
 inline constexpr int cautious_opening = 4;
 
 /// One direct fit, to its end or its collapse.
-inline Ascent climb(const Problem& problem, const CollapseRule& rule, Pass& pass,
+inline Ascent climb(const Problem& problem, const CollapseRule& rule, SharedPass& pass,
                     const Vector& start, const LocalOptions& options, int opening) {
   Ascent ascent{problem.domain()};
   ascent.start(start, {.tolerance = options.tolerance,
@@ -94,10 +94,10 @@ inline Ascent climb(const Problem& problem, const CollapseRule& rule, Pass& pass
   return ascent;
 }
 
-inline Fitted<> ascend(const Problem& problem, const CollapseRule& rule, Pass& pass,
+inline Fitted<> ascend(const Problem& problem, const CollapseRule& rule, SharedPass& pass,
                        const Vector& start, const LocalOptions& options, int opening) {
   const Ascent ascent = climb(problem, rule, pass, start, options, opening);
-  return conclude(problem, rule, pass, ascent.best().point, ascent.iterations(),
+  return conclude(problem, rule, pass.whole(), ascent.best().point, ascent.iterations(),
                   status_of(ascent.outcome()));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/fit/search.hpp>
+#include <pugmark/fit/sample.hpp>
 #include <pugmark/fit/settle.hpp>
 
 #include <vector>
@@ -19,7 +19,13 @@ Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& 
                      tracks.individuals().size(), " individuals; fit fewer, or name the id column");
   }
   if (problem.model.has_values()) seeds.push_back({problem.model.parameters()});
-  return Search{problem, tracks, options}.run(std::move(seeds));
+  const CollapseRule rule{problem, tracks};
+  Findings found = problem.rows() > 2 * sample_rows
+                       ? search_sample(problem, rule, tracks, options, seeds)
+                       : Findings{};
+  if (found.maxima.size() == 0)
+    found = Search{problem, rule, tracks, options}.run(std::move(seeds));
+  return polish(problem, rule, found, options.threads);
 }
 
 #ifdef PUGMARK_COMPILED

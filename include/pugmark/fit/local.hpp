@@ -15,17 +15,17 @@ namespace detail {
 struct LocalFit {
   Problem problem;
   CollapseRule rule;
-  Pass pass;
   Vector start;
 
   LocalFit(const Model& model, const Tracks& tracks)
-      : problem(model, tracks), rule(problem, tracks), pass(problem, Lanes::one_set()) {
+      : problem(model, tracks), rule(problem, tracks) {
     problem.require_observations();
     start = problem.coordinates.point(model.has_values() ? model.parameters()
                                                          : Starts{problem, tracks}.even());
   }
 
-  Fitted<> by_em(const LocalOptions& options) {
+  [[nodiscard]] Fitted<> by_em(const LocalOptions& options) const {
+    Pass pass{problem, Lanes::one_set()};
     MStep m_step{problem};
     Expectations expected = m_step.room();
     Evaluation current{problem.domain()};
@@ -47,7 +47,8 @@ struct LocalFit {
     return conclude(problem, rule, pass, current.point, iteration, status);
   }
 
-  Fitted<> directly(const Tracks& tracks, const LocalOptions& options) {
+  [[nodiscard]] Fitted<> directly(const Tracks& tracks, const LocalOptions& options) const {
+    SharedPass pass{problem, options.threads};
     return settle(ascend(problem, rule, pass, start, options, cautious_opening),
                   problem.phases.ages, tracks, options);
   }

@@ -19,13 +19,13 @@ class Maxima {
     Vector point;
   };
 
-  void add(double value, const Vector& point) {
+  void add(double value, const Vector& point, int fits = 1) {
     auto place = std::ranges::find_if(
         entries_, [&](const Entry& entry) { return entry.log_likelihood < value + resolution; });
     if (place == entries_.end() || place->log_likelihood <= value - resolution) {
       place = entries_.insert(place, {{value, 0}, point});
     }
-    ++place->fits;
+    place->fits += fits;
     if (value > place->log_likelihood) *place = {{value, place->fits}, point};
   }
 
@@ -44,6 +44,14 @@ class Maxima {
 
  private:
   std::vector<Entry> entries_;
+};
+
+/// What a search comes back with.
+struct Findings {
+  Maxima maxima{};
+  Evidence evidence{};
+  Vector last_resort{};  ///< what to report if no fit arrived
+  bool cancelled = false;
 };
 
 }  // namespace pugmark

@@ -21,9 +21,9 @@ class Moves {
     lift_constraints(solution);
     rein_in(solution, random.uniform(4, 16));
     const bool covariates = problem_->design.whitening.rank() > 1;
-    const Vector shares{
-        {3, 1, 2, covariates ? 2.0 : 0, 1, 1, problem_->model.groups() > 1 ? 6.0 : 0}};
-    switch (random.choose(shares)) {
+    const std::array<double, 7> shares{
+        3, 1, 2, covariates ? 2.0 : 0, 1, 1, problem_->model.groups() > 1 ? 6.0 : 0};
+    switch (random.choose(to_vector(shares))) {
       case 0:
         replace_by_split(solution, random);
         break;
@@ -51,7 +51,7 @@ class Moves {
 
   /// Pulls two copies of a state apart, as a split alone leaves the gradient at zero.
   void separate(Parameters& solution, int first, int second, Random& random) const {
-    const Vector other = starts_->draw(random).emission.col(random.below(states_));
+    const Vector other = fresh_state(random);
     for (Index row = 0; const Layout::Row& parameter : problem_->model.layout().rows()) {
       const double own = to_coordinate(parameter.link, solution.emission(row, first));
       double away = to_coordinate(parameter.link, other[row]) - own;
@@ -62,24 +62,30 @@ class Moves {
       solution.emission(row++, second) = from_link_scale(parameter.link, own - step);
     }
     const double size = random.uniform(0.2, 1.2);
-    each_transition(solution, [&](auto logits, Index from, Index to) {
+    each_transition(solution, [&](Slice logits, Index from, Index to) {
       if (from == first || from == second || to == first || to == second)
-        logits += noise(size, random);
+        add_scaled(logits, 1, noise(size, random));
     });
   }
 
   /// The same for two copies of a group.
   void shake(Parameters& solution, double size, Random& random) const {
-    each_transition(solution, [&](auto logits, Index, Index) { logits += noise(size, random); });
+    each_transition(
+        solution, [&](Slice logits, Index, Index) { add_scaled(logits, 1, noise(size, random)); });
   }
 
  private:
+  Vector fresh_state(Random& random) const {
+    const Matrix drawn = starts_->draw(random).emission;
+    return to_vector(column_of(drawn, random.below(states_)));
+  }
+
   template <class Visit>
   void each_transition(Parameters& solution, Visit visit) const {
     for (Matrix& logits : solution.logits) {
       for (Index column = 0; column < logits.cols(); ++column) {
         if (column / states_ != column % states_)
-          visit(logits.col(column), column / states_, column % states_);
+          visit(column_of(logits, column), column / states_, column % states_);
       }
     }
   }
@@ -87,29 +93,28 @@ class Moves {
   /// Coefficients whose effect on a logit is of about this size.
   [[nodiscard]] Vector noise(double size, Random& random) const {
     const Whitening& whitening = problem_->design.whitening;
-    const Vector whitened =
-        Vector::NullaryExpr(whitening.rank(), [&] { return size * random.normal(); });
-    return whitening.backward.lazyProduct(whitened);
+    return times(whitening.backward,
+                 generated(whitening.rank(), [&] { return size * random.normal(); }));
   }
 
-  [[nodiscard]] Vector constant(double logit) const {
-    const Transition& transition = problem_->model.transition();
-    Vector coefficients = Vector::Zero(std::ssize(transition.terms()));
-    coefficients.head(transition.intercepts()).setConstant(logit);
-    return coefficients;
+  /// Sets a transition to a constant logit plus some coefficients.
+  void set(Slice logits, double logit, const Vector& more) const {
+    assign(logits, more);
+    for (Index k = 0; k < problem_->model.transition().intercepts(); ++k) logits[k] += logit;
   }
 
   /// A logit that has run away has no gradient left to come back by.
   void rein_in(Parameters& solution, double limit) const {
     const Design& design = problem_->design;
-    each_transition(solution, [&](auto logits, Index, Index) {
-      Vector whitened = design.whitening.forward.lazyProduct(logits);
-      if (design.saturated) {
-        whitened = whitened.cwiseMax(-limit).cwiseMin(limit);
-      } else {
-        whitened /= std::max(1.0, whitened.cwiseAbs().maxCoeff() / limit);
+    each_transition(solution, [&](Slice logits, Index, Index) {
+      Vector whitened = times(design.whitening.forward, logits);
+      double widest = limit;
+      for (double& logit : whitened) {
+        if (design.saturated) logit = std::clamp(logit, -limit, limit);
+        widest = std::max(widest, std::abs(logit));
       }
-      logits = design.whitening.backward.lazyProduct(whitened);
+      scale(whitened, limit / widest);
+      multiply(design.whitening.backward, whitened, logits);
     });
   }
 
@@ -126,7 +131,7 @@ class Moves {
 
   void replace_by_new(Parameters& solution, Random& random) const {
     const int state = random.below(states_);
-    solution.emission.col(state) = starts_->draw(random).emission.col(random.below(states_));
+    assign(column_of(solution.emission, state), fresh_state(random));
     redraw(solution, state, true, true, random);
   }
 
@@ -138,9 +143,9 @@ class Moves {
   void redraw(Parameters& solution, int state, bool leaving, bool entering, Random& random) const {
     const double level = random.uniform(-3, 0);
     const double size = random.uniform(0, 1.5);
-    each_transition(solution, [&](auto logits, Index from, Index to) {
+    each_transition(solution, [&](Slice logits, Index from, Index to) {
       if ((leaving && from == state) || (entering && to == state))
-        logits = constant(level) + noise(size, random);
+        set(logits, level, noise(size, random));
     });
   }
 
@@ -149,14 +154,19 @@ class Moves {
     const Design& design = problem_->design;
     const double chance =
         2.0 / static_cast<double>(solution.logits.front().cols() - solution.origins());
-    each_transition(solution, [&](auto logits, Index, Index) {
+    each_transition(solution, [&](Slice logits, Index, Index) {
       if (random.uniform() > chance) return;
       const Vector shape = noise(random.uniform(2, 6), random);
-      const Vector whitened = design.whitening.forward.lazyProduct(shape);
+      const Vector whitened = times(design.whitening.forward, shape);
       double peak = -infinity;
-      for (int k = 0; k < 24; ++k)
-        peak = std::max(peak, design.terms.row(random.below(design.classes)).dot(whitened));
-      logits = shape + constant(random.uniform(-2, 1) - peak);
+      for (int k = 0; k < 24; ++k) {
+        const Index item = random.below(design.classes);
+        double logit = 0;
+        for (Index term = 0; term < whitened.size(); ++term)
+          logit += design.terms(item, term) * whitened[term];
+        peak = std::max(peak, logit);
+      }
+      set(logits, random.uniform(-2, 1) - peak, shape);
     });
   }
 

@@ -71,8 +71,10 @@ class Embedding {
     Vector& weights = parameters_.group_weights;
     Index heaviest = 0;
     const double half = weights.maxCoeff(&heaviest) / 2;
-    weights.conservativeResize(weights.size() + 1);
-    weights[heaviest] = weights[weights.size() - 1] = half;
+    Vector more = Vector::Constant(weights.size() + 1, half);
+    assign(more, weights);
+    more[heaviest] = half;
+    weights = more;
     parameters_.logits.push_back(parameters_.logits[heaviest]);
   }
 
@@ -137,14 +139,14 @@ class Embedding {
         cross.row(k) += term * old.terms.row(old.moves[row]);
       }
     }
-    const Eigen::LDLT<Matrix> solver{gram};
+    Cholesky solver;
+    solver.compute(gram);
     for (Matrix& logits : parameters_.logits) {
       Matrix restated(design.whitening.backward.rows(), logits.cols());
       for (Index column = 0; column < logits.cols(); ++column) {
-        const Vector whitened = old.whitening.forward.lazyProduct(logits.col(column));
-        Vector fitted = cross.lazyProduct(whitened);
-        fitted = solver.solve(fitted);
-        restated.col(column) = design.whitening.backward.lazyProduct(fitted);
+        Vector fitted = times(cross, times(old.whitening.forward, column_of(logits, column)));
+        solver.solve(fitted);
+        multiply(design.whitening.backward, fitted, column_of(restated, column));
       }
       logits = restated;
     }

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -22,10 +21,11 @@ namespace pugmark {
 /// lane a fit ran in, so neither does the result.
 class Search {
  public:
-  Search(const Problem& problem, const Tracks& tracks, const FitOptions& options)
+  Search(const Problem& problem, const CollapseRule& rule, const Tracks& tracks,
+         const FitOptions& options)
       : problem_(&problem),
         options_(options),
-        rule_(problem, tracks),
+        rule_(&rule),
         starts_(problem, tracks),
         moves_(problem, starts_),
         passes_(thread_count(options.threads)) {
@@ -36,8 +36,9 @@ class Search {
     }
   }
 
-  Fitted<> run(std::vector<Seed> seeds) {
+  Findings run(std::vector<Seed> seeds) {
     seeds_ = std::move(seeds);
+    climbs_.reserve(2 * first_wave);  // they are pointed to
     bool cancelled = false;
     for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
       const double bar = maxima_.value(5);
@@ -50,7 +51,11 @@ class Search {
       cancelled =
           options_.progress && !options_.progress({evidence_.fits, planned(), maxima_.value(0)});
     }
-    return cancelled ? best_so_far() : polished();
+    for (const Climb& climb : climbs_) {  // of which a cancelled search has some
+      if (climb.state == Climb::State::climbing && climb.value() > maxima_.value(0))
+        maxima_.add(climb.value(), climb.ascent.best().point);
+    }
+    return {std::move(maxima_), evidence_, last_resort_, cancelled};
   }
 
  private:
@@ -100,7 +105,7 @@ class Search {
     }
     if (!passes_[worker]) passes_[worker] = std::make_unique<Pass>(*problem_, Lanes::many_sets());
     climb_leg(team, *passes_[worker]);
-    for (Climb* climb : team) climb->review(rule_, bar);
+    for (Climb* climb : team) climb->review(*rule_, bar);
   }
 
   void begin(Climb& climb) const {
@@ -159,63 +164,17 @@ class Search {
     climb.state = State::idle;
   }
 
-  /// Finishes the best maximum that does not collapse on the way.
-  Fitted<> polished() {
-    passes_.clear();
-    Pass pass{*problem_, Lanes::one_set()};
-    std::optional<Fitted<>> best;
-    for (const auto& entry : maxima_.entries()) {
-      if (best && entry.log_likelihood < best->log_likelihood - Maxima::resolution) break;
-      Parameters opened = problem_->coordinates.parameters(entry.point);
-      open_boundaries(problem_->model, opened);
-      for (const Vector& start : {entry.point, problem_->coordinates.point(opened)}) {
-        Fitted<> fitted = detail::ascend(*problem_, rule_, pass, start, {}, 0);
-        if (fitted.usable() && (!best || fitted.log_likelihood > best->log_likelihood + 1e-6))
-          best = std::move(fitted);
-      }
-    }
-    if (best) return with_evidence(std::move(*best));
-    const Vector& start = maxima_.size() > 0 ? maxima_.entries().front().point : last_resort_;
-    return with_evidence(detail::ascend(*problem_, rule_, pass, start, {}, 0));
-  }
-
-  Fitted<> best_so_far() {
-    for (const Climb& climb : climbs_) {
-      if (climb.state == Climb::State::climbing && climb.value() > maxima_.value(0))
-        maxima_.add(climb.value(), climb.ascent.best().point);
-    }
-    Pass pass{*problem_, Lanes::one_set()};
-    const Vector& point = maxima_.size() > 0 ? maxima_.entries().front().point : last_resort_;
-    return with_evidence(detail::conclude(*problem_, rule_, pass, point, 0, Status::cancelled));
-  }
-
-  [[nodiscard]] Fitted<> with_evidence(Fitted<> fitted) const {
-    fitted.model.parameters() = with_groups_ordered(fitted.model.parameters());
-    fitted.evidence = evidence_;
-    for (const Maximum& maximum : maxima_.entries()) {
-      const double gap = fitted.log_likelihood - maximum.log_likelihood;
-      if (gap < -Maxima::resolution) {  // it collapsed when it was polished
-        fitted.evidence.collapsed += maximum.fits;
-      } else if (gap <= Maxima::resolution || fitted.evidence.reached_best == 0) {
-        fitted.evidence.reached_best += maximum.fits;
-      } else {
-        fitted.evidence.other_maxima.push_back(maximum);
-      }
-    }
-    return fitted;
-  }
-
   const Problem* problem_;
   FitOptions options_;
-  CollapseRule rule_;
+  const CollapseRule* rule_;
   Starts starts_;
   Moves moves_;
   std::vector<std::unique_ptr<Pass>> passes_;  // per worker
   std::vector<Seed> seeds_;
-  std::deque<Climb> climbs_;
+  std::vector<Climb> climbs_;
   Maxima maxima_;
   Evidence evidence_;
-  Vector last_resort_;  // what to report if no fit arrives
+  Vector last_resort_;
   Climb::State last_resort_state_ = Climb::State::failed;
   int started_ = 0;
   int arrived_ = 0;

@@ -95,11 +95,11 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
   if (floor.value == -infinity || fitted.status == Status::cancelled ||
       (fitted.usable() && fitted.log_likelihood > floor.value - 1e-6))
     return fitted;
-  Pass pass{problem, Lanes::one_set()};
+  SharedPass pass{problem, options.threads};
   const CollapseRule rule{problem, tracks};
   Fitted<> stand_in = ascend(problem, rule, pass, floor.point, {}, 0);
   if (!stand_in.converged() || !fitted.usable())
-    stand_in = conclude(problem, rule, pass, floor.point, 0, Status::as_smaller_model);
+    stand_in = conclude(problem, rule, pass.whole(), floor.point, 0, Status::as_smaller_model);
   stand_in.evidence = {fitted.evidence.fits, 0, fitted.evidence.collapsed, {}};
   return stand_in;
 }

@@ -44,7 +44,7 @@ inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
   Smoothing smoothing;
   for (int round = 1, iterations = fitted.iterations;; ++round) {
     const Problem problem{model, tracks, {.ages = ages}};
-    Pass pass{problem, Lanes::one_set()};
+    SharedPass pass{problem, options.threads};
     const Ascent ascent = climb(problem, rule, pass, problem.point(), options, 0);
     iterations += ascent.iterations();
     Status status = status_of(ascent.outcome());
@@ -59,7 +59,7 @@ inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
     }
     if (again && round == most_rounds) status = Status::iteration_limit;
     if (!again || round == most_rounds)
-      return conclude(problem, rule, pass, ascent.best().point, iterations, status);
+      return conclude(problem, rule, pass.whole(), ascent.best().point, iterations, status);
   }
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <pugmark/inference/information.hpp>
-
-#include <Eigen/Cholesky>
+#include <pugmark/numeric/cholesky.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,17 +16,20 @@ inline Numbers effective_parameters(const Problem& problem, const Evaluation& at
   if (penalties.empty()) return {};
   const FreeCoordinates free{problem, at};
   Matrix information = observed_information(problem, at, free, threads);
-  information.diagonal().array() += 1e-6;  // for a logit that has run away
-  const Eigen::LDLT<Matrix> solver{information};
+  for (Index k = 0; k < free.size(); ++k)
+    information(k, k) += 1e-6;  // for a logit that has run away
+  Cholesky solver;
+  solver.compute(information);
   Numbers counts;
   for (const Penalty& penalty : penalties) {
     double count = 0;
     for (const Index k : penalty.coordinates) {
       const Index place = std::ranges::lower_bound(free.indices, k) - free.indices.begin();
-      Vector column = Vector::Unit(free.size(), place);
-      column = solver.solve(column);
-      count +=
-          std::clamp(1 - penalty.strength * column[place] * square(free.units[place]), 0.0, 1.0);
+      Vector covariances = Vector::Zero(free.size());
+      covariances[place] = 1;
+      solver.solve(covariances);
+      count += std::clamp(1 - penalty.strength * covariances[place] * square(free.units[place]),
+                          0.0, 1.0);
     }
     counts.push_back(count);
   }

@@ -40,10 +40,10 @@ class Starts {
 
   /// States from equal shares of the first stream, in order, which mostly persist.
   [[nodiscard]] Parameters even() const {
-    Parameters start = from_labels(cut(scores_.col(0), Vector::Ones(states())), 0.01);
+    Parameters start = from_labels(cut(column_of(scores_, 0), Vector::Ones(states())), 0.01);
     set_transitions(start, [&](Index, Index, Index) { return std::log(0.2 / (states() - 1)); });
     for (Index g = 0; g < std::ssize(start.logits); ++g) {  // equal groups would stay equal
-      start.logits[g] *= 1 + 0.5 * static_cast<double>(g);
+      scale(start.logits[g], 1 + 0.5 * static_cast<double>(g));
     }
     for (int state = 0; state < states(); ++state) set_dwell(start, state, 4);
     impose_constraints(problem_->model, start);
@@ -55,13 +55,13 @@ class Starts {
     const std::vector<int> labels =
         random.uniform() < 0.5 ? random_cut(random) : random_clusters(random);
     Parameters start = from_labels(labels, std::exp(random.uniform(-6, -2)));
-    const Matrix leaving = Matrix::NullaryExpr(states(), problem_->model.groups(),
-                                               [&] { return random.uniform(-3, 0.5); });
+    const Vector leaving = generated(Index{states()} * problem_->model.groups(),
+                                     [&] { return random.uniform(-3, 0.5); });
     set_transitions(start, [&](Index group, Index from, Index) {
-      return leaving(from, group) - std::log(states() - 1) + 0.7 * random.normal();
+      return leaving[group * states() + from] - std::log(states() - 1) + 0.7 * random.normal();
     });
     for (int state = 0; state < states(); ++state)
-      set_dwell(start, state, std::exp(-leaving(state, 0)));
+      set_dwell(start, state, std::exp(-leaving[state]));
     return start;
   }
 
@@ -98,7 +98,9 @@ class Starts {
   [[nodiscard]] Matrix features_of(std::size_t s, const RowList& rows) const {
     const Matrix& all = problem_->observations.features[s];
     Matrix some = Matrix::Constant(std::ssize(rows) + pack_width, all.cols(), missing);
-    for (Index k = 0; const auto row : rows) some.row(k++) = all.row(row);
+    for (Index feature = 0; feature < all.cols(); ++feature) {
+      for (Index k = 0; const auto row : rows) some(k++, feature) = all(row, feature);
+    }
     return some;
   }
 
@@ -110,7 +112,7 @@ class Starts {
     for (const auto row : sample_) {
       if (!is_missing(all[row])) sorted.push_back(all[row]);
     }
-    std::ranges::sort(sorted);
+    std::sort(sorted.begin(), sorted.end());
     const auto level = [&](Index row) {
       if (row < 0 || row >= std::ssize(all) || is_missing(all[row]) || sorted.empty()) return 0.0;
       if (angle) return std::cos(all[row]);
@@ -120,8 +122,10 @@ class Starts {
     for (Index k = 0; const auto row : sample_) {
       const double own = level(row);
       const double other = angle ? std::sin(all[row]) : 2 * std::abs(own) - 1;
-      scores_.row(k++).segment<scores_per_stream>(margin * scores_per_stream) << own,
-          is_missing(all[row]) ? 0 : other,
+      const Index first = margin * scores_per_stream;
+      scores_(k, first) = own;
+      scores_(k, first + 1) = is_missing(all[row]) ? 0 : other;
+      scores_(k++, first + 2) =
           (level(row - 2) + level(row - 1) + own + level(row + 1) + level(row + 2)) / 3;
     }
   }
@@ -134,15 +138,17 @@ class Starts {
     const Matrix features =
         features_of(s, spread_rows(pool_size, [&](Index row) { return !is_missing(all(row, 0)); }));
     WeightedFit fit{model, s, features};
-    auto own = pooled_.middleRows(model.offset(s), model.layout().part(static_cast<Index>(s)).size);
-    Vector values = Vector::Zero(own.rows());
+    const Range rows = model.layout().part(static_cast<Index>(s));
+    Vector values = Vector::Zero(rows.size);
     for (int k = 0; k < stream.size(); ++k)
-      values[k] = fit.holds(k) ? own(k, 0) : from_link_scale(stream.about.parameters[k].link, 0.0);
+      values[k] = fit.holds(k) ? pooled_(rows.first + k, 0)
+                               : from_link_scale(stream.about.parameters[k].link, 0.0);
     const Vector weights = Vector::Ones(features.rows());
     for (int round = 0; round < 2; ++round)
       fit.maximise(weights.data(), values.data(), 1e-3);  // the first finds the scale
-    for (int k = 0; k < own.rows(); ++k) {
-      if (!fit.holds(k)) own.row(k).setConstant(values[k]);
+    for (int k = 0; k < rows.size; ++k) {
+      for (int state = 0; state < states() && !fit.holds(k); ++state)
+        pooled_(rows.first + k, state) = values[k];
     }
   }
 
@@ -157,38 +163,49 @@ class Starts {
   }
 
   [[nodiscard]] std::vector<int> random_cut(Random& random) const {
-    const Vector shares = Vector::NullaryExpr(states(), [&] { return 0.1 + random.exponential(); });
-    return cut(scores_.lazyProduct(random_emphasis(random)), shares);
+    const Vector shares = generated(states(), [&] { return 0.1 + random.exponential(); });
+    return cut(times(scores_, random_emphasis(random)), shares);
   }
 
   /// A few rounds of k-means from random rows.
   [[nodiscard]] std::vector<int> random_clusters(Random& random) const {
-    const Matrix points = scores_ * random_emphasis(random).cwiseAbs().cwiseSqrt().asDiagonal();
-    Matrix centres(states(), points.cols());
-    for (auto centre : centres.rowwise()) centre = points.row(random.below(points.rows()));
+    Matrix points = scores_;
+    const Vector emphasis = random_emphasis(random);
+    for (Index k = 0; k < points.cols(); ++k)
+      scale(column_of(points, k), std::sqrt(std::abs(emphasis[k])));
+    Matrix centres(points.cols(), states());
+    const auto approach = [&](Index state, Index row, double share) {
+      for (Index k = 0; k < points.cols(); ++k)
+        centres(k, state) += share * (points(row, k) - centres(k, state));
+    };
+    centres.setZero();
+    for (int state = 0; state < states(); ++state) approach(state, random.below(points.rows()), 1);
     std::vector<int> labels(points.rows());
-    Matrix distances(points.rows(), states());
+    Vector nearest(points.rows());
+    Vector distances(points.rows());  // squared, less the row's own length
     for (int round = random.below(3); round >= 0; --round) {
-      distances.setZero();
-      for (Index state = 0; state < states(); ++state) {
-        for (Index k = 0; k < points.cols(); ++k)
-          distances.col(state).array() += (points.col(k).array() - centres(state, k)).square();
+      set_all(nearest, infinity);
+      for (int state = 0; state < states(); ++state) {
+        multiply(points, column_of(centres, state), distances);
+        const double length = dot(column_of(centres, state), column_of(centres, state));
+        for (Index row = 0; row < points.rows(); ++row) {
+          const double distance = length - 2 * distances[row];
+          labels[row] = distance < nearest[row] ? state : labels[row];
+          nearest[row] = std::min(nearest[row], distance);
+        }
       }
       Vector sizes = Vector::Ones(states());
-      for (Index row = 0; row < points.rows(); ++row) {
-        distances.row(row).minCoeff(&labels[row]);
-        centres.row(labels[row]) +=
-            (points.row(row) - centres.row(labels[row])) / ++sizes[labels[row]];
-      }
+      for (Index row = 0; row < points.rows(); ++row)
+        approach(labels[row], row, 1 / ++sizes[labels[row]]);
     }
     return labels;
   }
 
   /// Labels the rows in order of `key`, in runs proportional to `shares`.
-  static std::vector<int> cut(const Vector& key, const Vector& shares) {
-    const std::vector<int> order = sort_order(to_span(key));
+  static std::vector<int> cut(ConstSlice key, const Vector& shares) {
+    const std::vector<int> order = sort_order(key);
     std::vector<int> labels(key.size());
-    const double per_row = shares.sum() / static_cast<double>(key.size());
+    const double per_row = sum(shares) / static_cast<double>(key.size());
     double left = shares[0];
     for (int state = 0; const int row : order) {
       if (left < per_row / 2 && state + 1 < shares.size()) left += shares[++state];
@@ -207,12 +224,11 @@ class Starts {
     }
     std::vector<int> names(states());
     for (int round = 0; round < states(); ++round) {
-      int label = 0;
-      int state = 0;
-      overlap.maxCoeff(&label, &state);
-      names[label] = state;
-      overlap.row(label).setConstant(-1);
-      overlap.col(state).setConstant(-1);
+      const Index best = place_of_largest(overlap);
+      const Index label = best % states();
+      names[label] = static_cast<int>(best / states());
+      for (int other = 0; other < states(); ++other)
+        overlap(label, other) = overlap(other, names[label]) = -1;
     }
     for (std::size_t k = 0; k < labels.size(); ++k)
       labels[k] =
@@ -246,7 +262,7 @@ class Starts {
         const Index from = column / states();
         if (from == column % states()) continue;
         const double value = start.origins() < states() ? 0 : logit(g, from, column % states());
-        for (Index k = 0; double& coefficient : start.logits[g].col(column)) {
+        for (Index k = 0; double& coefficient : column_of(start.logits[g], column)) {
           if (!is_impossible(coefficient)) coefficient = k < intercepts ? value : 0;
           ++k;
         }

@@ -42,7 +42,7 @@ class Coordinates {
         states_(model.states()),
         origins_(model.parameters().origins()) {
     for (int state = 0; state < states_; ++state) add_emission_blocks(state);
-    for (double& scale : scales_) scale = scale > 0 ? scale : 1;
+    for (double& size : scales_) size = size > 0 ? size : 1;
     for (Index group = 0; group < model.groups(); ++group) {
       for (Index from = 0; from < origins_; ++from) add_transition_block(group, from);
     }
@@ -71,7 +71,7 @@ class Coordinates {
   [[nodiscard]] Range range(Index block) const { return domain_.blocks[block]; }
   template <class V>
   auto part(V& vector, Index block) const {
-    return vector.segment(range(block).first, range(block).size);
+    return slice(vector, range(block));
   }
 
   [[nodiscard]] Vector point(const Parameters& parameters) const {
@@ -80,11 +80,11 @@ class Coordinates {
       result[k] = coordinate(k, parameters.emission(k));
     const std::vector<Matrix> logits = model_.rebased(parameters.logits);
     each_transition([&](Index group, Index column, Index first) {
-      result.segment(first, whitening_.rank()) =
-          whitening_.forward.lazyProduct(logits[group].col(column));
+      multiply(whitening_.forward, column_of(logits[group], column),
+               slice(result, {first, whitening_.rank()}));
     });
-    part(result, initial_block()) = logits_of(parameters.initial);
-    part(result, group_block()) = logits_of(parameters.group_weights);
+    assign(part(result, initial_block()), logits_of(parameters.initial));
+    assign(part(result, group_block()), logits_of(parameters.group_weights));
     return result;
   }
 
@@ -110,11 +110,11 @@ class Coordinates {
         result.emission(k) = emission(point, k);
     }
     each_transition([&](Index group, Index column, Index first) {
-      result.logits[group].col(column) =
-          whitening_.backward.lazyProduct(point.segment(first, whitening_.rank()));
+      multiply(whitening_.backward, slice(point, {first, whitening_.rank()}),
+               column_of(result.logits[group], column));
     });
-    result.initial = softmax(part(point, initial_block()));
-    result.group_weights = softmax(part(point, group_block()));
+    result.initial = softmax(to_vector(part(point, initial_block())));
+    result.group_weights = softmax(to_vector(part(point, group_block())));
     return result;
   }
 
@@ -202,7 +202,7 @@ class Coordinates {
       const Index column = from * states_ + to;
       const bool held = model_.is_forbidden(column, group) || to == model_.reference(from, group);
       const Vector whitened =
-          whitening_.forward.lazyProduct(model_.parameters().logits[group].col(column));
+          times(whitening_.forward, column_of(model_.parameters().logits[group], column));
       for (const double logit : whitened)
         reach.push_back(held || is_impossible(logit) ? 0 : logit_reach);
     }

@@ -31,9 +31,9 @@ class Densities {
     for (Index s = 0; const auto& stream : streams_) {
       const Range part = model_->layout().part(s++);
       auto value = stream->values.begin();
-      for (const auto state : emission.colwise()) {
+      for (Index state = 0; state < emission.cols(); ++state) {
         for (Index row = part.first; row < part.end(); ++row)
-          lanes_.assign(*value++, set, state[row]);
+          lanes_.assign(*value++, set, emission(row, state));
       }
     }
   }

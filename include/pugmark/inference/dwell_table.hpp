@@ -39,7 +39,8 @@ class DwellTable {
   void load(int set, const Matrix& emission) {
     for (Index state = 0; times_ && state < means.rows(); ++state) {
       const Index column = set * means.rows() + state;
-      values_.col(column) = emission.col(state).tail(values_.rows());
+      std::copy_n(&emission(emission.rows() - values_.rows(), state), values_.rows(),
+                  &values_(0, column));
       times_->tabulate(&values_(0, column), &logs_(0, column));
       means(state, set) = std::exp(logs_(entries(), column));
     }
@@ -77,11 +78,13 @@ class DwellTable {
           times_->tabulate(&values_(0, column), side > 0 ? &slopes_(0, k) : behind_.data());
         }
         values_(k, column) = value;
-        slopes_.col(k) = (slopes_.col(k) - behind_) / (2 * step);
-        score_[k][set] = weights_.dot(slopes_.col(k)) + by_mean(state) * slopes_(entries(), k);
+        for (Index entry = 0; entry < behind_.size(); ++entry) {
+          slopes_(entry, k) = (slopes_(entry, k) - behind_[entry]) / (2 * step);
+          behind_[entry] = weights_[entry] * slopes_(entry, k);
+        }
+        score_[k][set] = sum(behind_) + by_mean(state) * slopes_(entries(), k);
         for (Index l = 0; l <= k; ++l)
-          score_[values_.rows() + triangle(k, l)][set] =
-              weights_.dot(slopes_.col(k).cwiseProduct(slopes_.col(l)));
+          score_[values_.rows() + triangle(k, l)][set] = dot(behind_, column_of(slopes_, l));
       }
       problem_->coordinates.add_score(std::ssize(problem_->model.streams()), state, score_.data(),
                                       set, result);

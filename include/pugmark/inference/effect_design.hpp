@@ -1,7 +1,9 @@
 #pragma once
 
 #include <pugmark/model/effect.hpp>
+#include <pugmark/numeric/cholesky.hpp>
 #include <pugmark/numeric/lanes.hpp>
+#include <pugmark/numeric/special.hpp>
 #include <pugmark/transition/covariates.hpp>
 
 #include <algorithm>
@@ -37,7 +39,7 @@ class EffectDesign {
       values_.resize(rows_.size + 2 * margin);
       values_[row - rows_.first + margin] = value;
     }
-    [[nodiscard]] Eigen::Map<const Eigen::ArrayXd> over(Range part) const {
+    [[nodiscard]] ConstSlice over(Range part) const {
       return {part.size > 0 ? from(part.first) : nullptr, part.size};
     }
 
@@ -87,35 +89,30 @@ class EffectDesign {
     Numbers means(effect.linear());
     for (Index k = 0; k < effect.linear(); ++k) {
       const auto values = terms[k].over(terms[k].rows_);
-      const bool indicator = (values == values.square()).all();
+      const bool indicator = std::ranges::all_of(values, [](double x) { return x == x * x; });
       if (!indicator && !effect.terms.is_penalised(k + 1))
-        means[k] = values.sum() / static_cast<double>(rows_);
+        means[k] = sum(values) / static_cast<double>(rows_);
     }
     return means;
   }
 
   /// The typical size of each coefficient's term; 0 if the rows cannot tell it from earlier ones.
   [[nodiscard]] Numbers scales(const Effect& effect) const {
-    Numbers result(effect.size(), 1);
-    std::vector<Index> kept;
-    Matrix root = Matrix::Zero(effect.linear() + 1, effect.linear() + 1);  // Cholesky, by column
-    root(0, 0) = std::sqrt(static_cast<double>(rows_));
+    Matrix gram = Matrix::Zero(effect.linear() + 1, effect.linear() + 1);
+    gram(0, 0) = static_cast<double>(rows_);
     for (Index k = 0; k < effect.linear(); ++k) {
       if (effect.terms.is_penalised(k + 1)) continue;
-      const auto values = terms[k].over(terms[k].rows_);
-      auto own = root.col(std::ssize(kept) + 1);
-      own.setZero();
-      own[0] = values.sum() / root(0, 0);
-      for (Index l = 1; const Index earlier : kept) {
-        own[l] = (product(terms[k], terms[earlier]) - own.dot(root.col(l))) / root(l, l);
-        ++l;
-      }
-      const double size = values.square().sum();
-      const double rest = size - own.squaredNorm();
-      result[k] = rest > 1e-13 * size ? std::sqrt(values.square().square().sum() / size) : 0;
-      if (result[k] == 0) continue;
-      kept.push_back(k);
-      own[std::ssize(kept)] = std::sqrt(rest);
+      gram(k + 1, 0) = sum(terms[k].over(terms[k].rows_));
+      for (Index l = 0; l <= k; ++l) gram(k + 1, l + 1) = product(terms[k], terms[l]);
+    }
+    Cholesky independent;
+    independent.compute(gram, 1e-13);
+    Numbers result(effect.size(), 1);
+    for (Index k = 0; k < effect.linear(); ++k) {
+      if (effect.terms.is_penalised(k + 1)) continue;
+      double fourth = 0;
+      for (const double x : terms[k].over(terms[k].rows_)) fourth += square(x * x);
+      result[k] = independent.keeps(k + 1) ? std::sqrt(fourth / gram(k + 1, k + 1)) : 0;
     }
     return result;
   }
@@ -127,7 +124,7 @@ class EffectDesign {
   static double product(const Term& a, const Term& b) {
     const Index first = std::max(a.rows_.first, b.rows_.first);
     const Range both{first, std::max<Index>(std::min(a.rows_.end(), b.rows_.end()) - first, 0)};
-    return (a.over(both) * b.over(both)).sum();
+    return dot(a.over(both), b.over(both));
   }
 
   Index rows_;

@@ -34,6 +34,7 @@ class Forward {
                      std::min(longest, most_numbers / (stride_ * problem.model.groups())));
     const Index marks = longest > room_ ? longest / block_rows(lanes) + 1 : 0;
     const auto packs = [](Index numbers) { return std::vector<Pack>(numbers / pack_width + 1); };
+    chains.reserve(problem.model.groups());
     for (int group = 0; group < problem.model.groups(); ++group) {
       chains.emplace_back(problem, group, lanes);
       groups_.push_back({packs(room_ * stride_ + width_),
@@ -58,7 +59,8 @@ class Forward {
     problem_->coordinates.emission(point, emission_);
     densities.load(set, emission_);
     for (Chain& chain : chains) chain.load(set, point);
-    log_weights_[set] = problem_->coordinates.part(point, problem_->coordinates.group_block());
+    assign(log_weights_[set],
+           problem_->coordinates.part(point, problem_->coordinates.group_block()));
     log_normalise(log_weights_[set]);
   }
 
@@ -141,15 +143,17 @@ class Forward {
                              (row + 1 - first_kept_) * stride_;
       std::copy_n(vector + phases.leaving(0), phases.states,
                   std::copy_n(vector, phases.states, &result(0, g)));
-      top = std::max(top, log_scale(g) + (scaled ? 0 : result.col(g).maxCoeff()));
+      top = std::max(top, log_scale(g) + (scaled ? 0 : largest(column_of(result, g))));
     }
     for (Index g = 0; g < result.cols(); ++g) {
       const double shift = log_scale(g) - top;
-      if (scaled && shift < 0) result.col(g) *= std::exp(shift);
+      if (scaled && shift < 0) scale(column_of(result, g), std::exp(shift));
       if (!scaled)
-        for (double& entry : result.col(g)) entry = std::exp(entry + shift);
+        for (double& entry : column_of(result, g)) entry = std::exp(entry + shift);
     }
-    result /= result.topRows(phases.states).sum();
+    double total = 0;
+    for (Index g = 0; g < result.cols(); ++g) total += sum({&result(0, g), phases.states});
+    scale(result, 1 / total);
   }
 
  private:

@@ -19,25 +19,27 @@ struct FreeCoordinates {
 
   FreeCoordinates(const Problem& problem, const Evaluation& at) {
     const Domain& domain = problem.domain();
-    Matrix all = Matrix::Zero(domain.size(), domain.size());
-    for (Index b = 0; const Range block : domain.blocks) {
-      all.block(block.first, block.first, block.size, block.size) = at.information[b];
-      Index reference = -1;
-      if (b++ >= problem.coordinates.initial_block())
-        at.point.segment(block.first, block.size).maxCoeff(&reference);
-      for (Index k = block.first; k < block.end(); ++k) {
-        if (domain.reach[k] == 0 || k == block.first + reference) continue;
-        const double per_row =
-            all(k, k) * problem.model.states() / static_cast<double>(problem.observed_rows);
-        indices.push_back(k);
-        units.push_back(std::isinf(domain.reach[k]) && per_row > 0 ? 1 / std::sqrt(per_row) : 1);
+    std::vector<Index> blocks;
+    for (Index b = 0; b < std::ssize(domain.blocks); ++b) {
+      const Range block = domain.blocks[b];
+      const Index reference =
+          b >= problem.coordinates.initial_block() ? place_of_largest(slice(at.point, block)) : -1;
+      for (Index k = 0; k < block.size; ++k) {
+        const double reach = domain.reach[block.first + k];
+        if (reach == 0 || k == reference) continue;
+        const double per_row = at.information[b](k, k) * problem.model.states() /
+                               static_cast<double>(problem.observed_rows);
+        blocks.push_back(b);
+        indices.push_back(block.first + k);
+        units.push_back(std::isinf(reach) && per_row > 0 ? 1 / std::sqrt(per_row) : 1);
       }
     }
-    complete_information.resize(size(), size());
-    for (Index a = 0; a < size(); ++a) {
-      for (Index b = 0; b <= a; ++b) {
-        complete_information(b, a) = complete_information(a, b) =
-            all(indices[a], indices[b]) * units[a] * units[b];
+    complete_information.setZero(size(), size());
+    for (Index k = 0; k < size(); ++k) {
+      const Index first = domain.blocks[blocks[k]].first;
+      for (Index l = k; l >= 0 && blocks[l] == blocks[k]; --l) {
+        complete_information(l, k) = complete_information(k, l) =
+            at.information[blocks[k]](indices[k] - first, indices[l] - first) * units[k] * units[l];
       }
     }
   }
@@ -72,9 +74,14 @@ inline Matrix observed_information(const Problem& problem, const Evaluation& at,
         }
       });
   Matrix information(free.size(), free.size());
-  for (Index k = 0; k < free.size(); ++k)
-    information.col(k) = (gradients.col(2 * k + 1) - gradients.col(2 * k)) / (2 * step(k));
-  return (information + information.transpose()) / 2;
+  const auto slope = [&](Index k, Index l) {
+    return (gradients(l, 2 * k + 1) - gradients(l, 2 * k)) / (2 * step(k));
+  };
+  for (Index k = 0; k < free.size(); ++k) {
+    for (Index l = 0; l <= k; ++l)
+      information(k, l) = information(l, k) = (slope(k, l) + slope(l, k)) / 2;
+  }
+  return information;
 }
 
 }  // namespace pugmark

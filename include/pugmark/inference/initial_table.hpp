@@ -9,8 +9,11 @@ namespace pugmark {
 /// The score of one count from the distribution whose logits, without a reference, are a block.
 inline void add_count_score(Evaluation& result, const Coordinates& coordinates, Index block,
                             const Vector& probabilities, const Vector& counts) {
-  coordinates.part(result.gradient, block) += counts - counts.sum() * probabilities;
-  result.information[block].diagonal() += counts.sum() * probabilities;
+  const double total = sum(counts);
+  for (Index k = 0; k < counts.size(); ++k) {
+    coordinates.part(result.gradient, block)[k] += counts[k] - total * probabilities[k];
+    result.information[block](k, k) += total * probabilities[k];
+  }
 }
 
 /// One group's initial distributions, and the way back from expected first states to the gradient.
@@ -45,9 +48,9 @@ class InitialTable {
 
   void load(int set, const Vector& point) {
     cycles_.load(set, point);
-    vector_ = problem_->coordinates.part(point, problem_->coordinates.initial_block());
+    assign(vector_, problem_->coordinates.part(point, problem_->coordinates.initial_block()));
     log_normalise(vector_);
-    given_.col(set) = vector_;
+    assign(column_of(given_, set), vector_);
   }
 
   void fill(Arithmetic arithmetic) {
@@ -104,30 +107,34 @@ class InitialTable {
   void solve(int set, Index start) {
     product_ = step(set, start * length_);
     for (Index k = 1; k < length_; ++k) {
-      next_product_.noalias() = product_.lazyProduct(step(set, start * length_ + k));
+      step(set, start * length_ + k);
+      for (Index j = 0; j < states_; ++j)
+        multiply(product_, column_of(step_, j), column_of(next_product_, j));
       product_.swap(next_product_);
     }
-    shares_ = solver_.solve(product_).cwiseProduct(durations.col(set));
-    shares_ /= shares_.sum();
+    shares_ = solver_.solve(product_);
+    for (Index j = 0; j < states_; ++j) shares_[j] *= durations(j, set);
+    scale(shares_, 1 / sum(shares_));
   }
 
   /// Writes each matrix entry times the derivative in it, which the table treats as a count.
   void back_propagate(int set, Index start) {
     solve(set, start);
-    along_.col(0) = solver_.distribution();
+    assign(column_of(along_, 0), solver_.distribution());
     for (Index k = 0; k < length_; ++k) {
-      along_.col(k + 1).noalias() =
-          step(set, start * length_ + k).transpose().lazyProduct(along_.col(k));
+      step(set, start * length_ + k);
+      for (Index j = 0; j < states_; ++j)
+        along_(j, k + 1) = dot(column_of(along_, k), column_of(step_, j));
     }
     for (Index j = 0; j < states_; ++j) vector_[j] = counts.at(start, j, set);
-    vector_ -= vector_.sum() * shares_;
-    by_duration.col(set) += vector_;
+    add_scaled(vector_, -sum(vector_), shares_);
+    add_scaled(column_of(by_duration, set), 1, vector_);
     for (Index j = 0; j < states_; ++j)
       vector_[j] = along_(j, 0) > 0 ? vector_[j] / along_(j, 0) : 0;
     solver_.back_propagate(vector_);
     for (Index k = length_ - 1; k >= 0; --k) {
       const Index item = start * length_ + k;
-      other_.noalias() = step(set, item).lazyProduct(vector_);
+      multiply(step(set, item), vector_, other_);
       for (Index i = 0; i < states_; ++i) {
         for (Index j = 0; j < states_; ++j) {
           cycles_.counts.at(item, i * states_ + j, set) =

@@ -4,7 +4,6 @@
 #include <pugmark/model/model.hpp>
 
 #include <algorithm>
-#include <unordered_map>
 #include <vector>
 
 namespace pugmark {
@@ -49,14 +48,19 @@ struct Repeats {
 
   Repeats() = default;
   Repeats(const Stream& stream, const Numbers& values) {
-    std::unordered_map<double, std::int32_t> known;
     Numbers distinct;
     for (const double y : values) {
-      codes.push_back(is_missing(y) ? -1 : known.try_emplace(y, distinct.size()).first->second);
-      if (known.size() > distinct.size()) distinct.push_back(y);
+      if (is_missing(y)) continue;
+      const auto place = std::lower_bound(distinct.begin(), distinct.end(), y);
+      if (place == distinct.end() || *place != y) distinct.insert(place, y);
+      if (2 * distinct.size() > values.size() || distinct.size() > 20000) return;
     }
-    if (2 * distinct.size() > values.size() || distinct.size() > 50000) codes.clear();
-    if (!codes.empty()) features = stream.features(distinct);
+    for (const double y : values)
+      codes.push_back(is_missing(y) ? -1
+                                    : static_cast<std::int32_t>(
+                                          std::lower_bound(distinct.begin(), distinct.end(), y) -
+                                          distinct.begin()));
+    features = stream.features(distinct);
   }
 };
 

@@ -112,10 +112,10 @@ class Pass {
         for (Index j = 0; j < problem_->phases.size(); ++j) backward(g)[j * sets() + set] = value;
         scratch_[g] = std::exp(log_p);
       }
-      group_counts_[set] += scratch_;
+      add_scaled(group_counts_[set], 1, scratch_);
       const auto [evaluation, expectations] = requests_[set];
       if (evaluation != nullptr) evaluation->value += outcome.log_likelihood;
-      if (expectations != nullptr) expectations->groups.col(sequence) = scratch_;
+      if (expectations != nullptr) assign(column_of(expectations->groups, sequence), scratch_);
     }
   }
 
@@ -219,7 +219,8 @@ class Pass {
       }
       problem_->coordinates.gather_shared(result);
       if (share_.first == 0) problem_->coordinates.penalise(result);
-      scratch_ = forward_.log_group_weights(set).unaryExpr([](double x) { return std::exp(x); });
+      for (Index g = 0; g < scratch_.size(); ++g)
+        scratch_[g] = std::exp(forward_.log_group_weights(set)[g]);
       add_count_score(result, problem_->coordinates, problem_->coordinates.group_block(), scratch_,
                       group_counts_[set]);
     });

@@ -76,11 +76,13 @@ void each_filtered_row(const Problem& problem, Before before, After after) {
 /// Given the rows up to and including each.
 inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
-  Matrix result(problem.rows(), model.states());
+  Matrix result = Matrix::Zero(problem.rows(), model.states());
   detail::each_filtered_row(
       problem, [](Forward&, Index, bool) {},
       [&](Index row, const Matrix& joint) {
-        result.row(tracks.order()[row]) = joint.topRows(model.states()).rowwise().sum().transpose();
+        for (Index g = 0; g < joint.cols(); ++g) {
+          for (Index j = 0; j < result.cols(); ++j) result(tracks.order()[row], j) += joint(j, g);
+        }
       });
   return result;
 }
@@ -91,17 +93,20 @@ inline Matrix predicted_probabilities(const Problem& problem, const Tracks& trac
   Matrix result = Matrix::Zero(problem.rows(), n);
   Matrix last(2 * n, problem.model.groups());
   const auto predict = [&](Forward& forward, Index row, bool first) {
-    if (first) last.setZero().row(0) = problem.model.parameters().group_weights.transpose();
+    for (Index g = 0; g < last.cols() && first; ++g) {
+      set_all(column_of(last, g), 0);
+      last(0, g) = problem.model.parameters().group_weights[g];
+    }
     const bool scaled = forward.arithmetic() == Arithmetic::scaled;
     const bool start = problem.design.moves[row] < 0;
-    auto own = result.row(tracks.order()[row]);
+    const Index place = tracks.order()[row];
     for (Index g = 0; g < last.cols(); ++g) {
       for (Index from = 0; from < n; ++from) {
         const double leaving = last(start ? from : n + from, g);
-        own[from] += last(from, g) - leaving;
+        result(place, from) += last(from, g) - leaving;
         for (Index to = 0; to < n; ++to) {
           const double move = forward.chains[g].probability(row, from, to);
-          own[to] += leaving * (scaled ? move : std::exp(move));
+          result(place, to) += leaving * (scaled ? move : std::exp(move));
         }
       }
     }

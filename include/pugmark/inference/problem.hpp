@@ -45,16 +45,22 @@ class Problem {
     return coordinates.point(model.parameters());
   }
 
-  /// Throws if there is a stream that a fit could learn nothing about.
-  void require_observations() const {
+  /// One that a fit could learn nothing about, or null.
+  [[nodiscard]] const std::string* unobserved_column() const {
     for (const Margin& margin : model.layout().margins()) {
       const Index feature = margin.stream == model.streams()[margin.owner].get()
                                 ? 0
                                 : 1 + margin.first / margin.stream->size();
-      if (!observations.features[margin.owner].col(feature).array().isNaN().all()) continue;
-      throw InputError("stream '", margin.stream->about.column, "' has no data: all its ", rows(),
-                       " rows are missing; check the column, or leave it out");
+      if (std::ranges::all_of(column_of(observations.features[margin.owner], feature), is_missing))
+        return &margin.stream->about.column;
     }
+    return nullptr;
+  }
+
+  void require_observations() const {
+    if (const std::string* column = unobserved_column())
+      throw InputError("stream '", *column, "' has no data: all its ", rows(),
+                       " rows are missing; check the column, or leave it out");
   }
 
   Model model;
@@ -82,16 +88,18 @@ class Problem {
   /// A penalty that is yet to be estimated starts where it allows effects of about 0.5 on the link
   /// scale, or for a location, half the spread of the data.
   const Model& open_penalties() {
-    const auto open = [](const Smooth& smooth, auto penalties, double variance) {
-      for (double& penalty : penalties)
+    const auto open = [](const Smooth& smooth, Matrix& penalties, Index row, double variance) {
+      for (Index k = 0; k < penalties.cols(); ++k) {
+        double& penalty = penalties(row, k);
         penalty = !is_missing(smooth.penalty) ? smooth.penalty
                                               : (is_missing(penalty) ? 4 / variance : penalty);
+      }
     };
     for (Index k = 0; const Smooth& smooth : model.transition().smooths())
-      open(smooth, model.parameters().transition_penalties.row(k++), 1);
+      open(smooth, model.parameters().transition_penalties, k++, 1);
     for (Index k = 0; const auto& [effect, smooth, own] : model.layout().smooths()) {
       const bool location = model.layout().rows()[own.first].acts_through == Link::identity;
-      open(smooth, model.parameters().emission_penalties.row(k++),
+      open(smooth, model.parameters().emission_penalties, k++,
            location ? variance_for(model.layout().effects()[effect]) : 1);
     }
     return model;
@@ -102,21 +110,22 @@ class Problem {
     const auto& about = model.streams()[effect.stream]->about;
     const Index feature =
         about.unit > 0 ? 1 : (about.margins.empty() ? 0 : 1 + effect.parameter / 2);
-    const auto all = observations.features[effect.stream].col(feature).array();
-    const auto count = static_cast<double>(all.isFinite().count());
-    const double variance =
-        all.isFinite()
-            .select((all - all.isFinite().select(all, 0).sum() / count).square(), 0)
-            .sum() /
-        count;
-    return variance > 0 ? variance : 1;
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+    for (const double y : column_of(observations.features[effect.stream], feature)) {
+      if (is_missing(y)) continue;
+      const double deviation = y - mean;
+      mean += deviation / ++count;
+      squares += deviation * (y - mean);
+    }
+    return squares > 0 ? squares / count : 1;
   }
 
   [[nodiscard]] Vector scales() const {
     Vector all = Vector::Ones(model.parameters().emission.rows());
     for (std::size_t e = 0; const Effect& effect : model.layout().effects())
-      all.segment(effect.first_row, effect.size()) =
-          to_vector(observations.effects[e++].scales(effect));
+      std::ranges::copy(observations.effects[e++].scales(effect), &all[effect.first_row]);
     return all;
   }
 

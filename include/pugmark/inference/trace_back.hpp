@@ -45,9 +45,7 @@ class TraceBack {
   Place within(const Phases& phases, const double* vector, int state, Factor factor) {
     if (phases.ages == 0) return {state, 0};
     return {state, choose_(static_cast<int>(phases.first_bout()) + 1, [&](int age) {
-              return age == phases.ages
-                         ? zero_in(Ring::kind)
-                         : Ring::times(vector[phases.phase(state, age)], factor(age));
+              return Ring::times(vector[phases.phase(state, age)], factor(age));
             })};
   }
 

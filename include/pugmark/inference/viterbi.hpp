@@ -21,9 +21,9 @@ class Viterbi {
     forward_.load(0, point);
     forward_.run_all(Arithmetic::maximum, [&](Range sequence) {
       require_possible(forward_.outcome(0).log_likelihood);
-      Index group = 0;
-      joint += forward_.outcome(0).log_likelihood +
-               forward_.outcome(0).log_group_probabilities.maxCoeff(&group);
+      const Index group = place_of_largest(forward_.outcome(0).log_group_probabilities);
+      joint +=
+          forward_.outcome(0).log_likelihood + forward_.outcome(0).log_group_probabilities[group];
       detail::trace_back<Arithmetic::maximum>(forward_, sequence, group, path,
                                               [](int count, auto score) {
                                                 int chosen = 0;

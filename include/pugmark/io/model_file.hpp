@@ -182,6 +182,8 @@ inline FitSummary summary_of(const Json& json) {
 
 }  // namespace detail
 
+inline constexpr std::size_t max_model_bytes = 20'000'000;
+
 struct ModelFile : Fitted<> {
   Json json;  ///< all of the file
 };
@@ -228,7 +230,7 @@ inline ModelFile parse_model(std::string_view text, const std::string& source,
 
 inline ModelFile load_model(const std::filesystem::path& path,
                             const std::optional<Model>& structure = {}) {
-  return parse_model(read_bytes(path), path.string(), structure);
+  return parse_model(read_bytes(path, max_model_bytes), path.string(), structure);
 }
 
 }  // namespace pugmark::io

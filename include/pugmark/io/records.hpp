@@ -28,7 +28,7 @@ class Records {
     if (text.size() > std::numeric_limits<std::uint32_t>::max())
       throw InputError("the text is longer than 4 GB; split it");
 
-    ends_.reserve(text.size() / 4);
+    ends_.reserve(text.size() / 8);
     const auto on_cell = [](void* data, std::size_t size, void* self) {
       static_cast<Records*>(self)->add_cell({static_cast<const char*>(data), size});
     };

@@ -13,15 +13,21 @@ namespace pugmark::io {
 /// A table of text under a header, whose columns are converted as they are asked for.
 class Sheet {
  public:
+  static constexpr std::size_t max_line_bytes = 1'000'000;
+  static constexpr Index max_columns = 10'000;
+
   /// From UTF-8 text. `source` names it in messages.
   Sheet(std::string text, std::string source)
-      : source_(std::move(source)), records_(split(std::move(text))) {
+      : source_(std::move(source)), records_(split(std::move(text), source_)) {
     if (records_.unclosed_quote() > 0) {
       throw InputError(source_, ", line ", records_.unclosed_quote(),
                        ": a quote is never closed; close or remove it");
     }
     if (records_.size() == 0) throw InputError(source_, " has no data: it is empty");
     const Index header = find_header();
+    if (records_.width(header) > max_columns)
+      throw InputError(source_, " has ", records_.width(header), " columns, and the limit is ",
+                       max_columns, "; leave some out");
     for (Index k = 0; k < records_.width(header); ++k)
       names_.emplace_back(records_.cell(header, k));
     for (Index record = header + 1; record < records_.size(); ++record) {
@@ -92,7 +98,16 @@ class Sheet {
   }
 
  private:
-  static Records split(std::string text) {
+  static Records split(std::string text, const std::string& source) {
+    // A longer line would cover the whole of one of these windows.
+    constexpr std::size_t window = max_line_bytes / 2;
+    for (std::size_t first = 0; first + window <= text.size(); first += window) {
+      if (std::string_view{text}.substr(first, window).find_first_of("\r\n") !=
+          std::string_view::npos)
+        continue;
+      throw InputError(source, ", line ", std::count(text.data(), &text[first], '\n') + 1,
+                       " is longer than ", window / 1000, " kB; check that the file is a table");
+    }
     if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
     const char separator = Records::find_separator(text);
     return {std::move(text), separator};

@@ -23,18 +23,31 @@ inline constexpr std::size_t max_file_bytes = 4'000'000'000;
 inline std::string last_system_error() { return std::generic_category().message(errno); }
 
 /// The contents of a file, or of standard input for "-", unpacked if they are gzip.
-inline std::string read_bytes(const std::filesystem::path& path) {
+inline std::string read_bytes(const std::filesystem::path& path,
+                              std::size_t limit = max_file_bytes) {
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose};
   if (!file) throw InputError("cannot open '", path.string(), "': ", last_system_error());
+  const auto require_room = [&](std::uintmax_t size) {
+    if (size > limit)
+      throw InputError("'", path.string(), "' holds more than ", limit / 1'000'000,
+                       " MB; check the file, or split it by individual");
+  };
   constexpr unsigned chunk = 1U << 20U;
-  std::string bytes;
+  std::string bytes(chunk, '\0');
   std::error_code unknown;
-  if (const auto size = std::filesystem::file_size(path, unknown); !unknown)
-    bytes.reserve(std::min(size, max_file_bytes) + chunk);
-  for (int count = 1; count > 0;) {
-    if (bytes.size() > max_file_bytes)
-      throw InputError("'", path.string(), "' holds more than 4 GB; split it by individual");
+  std::uintmax_t size = std::filesystem::file_size(path, unknown);
+  // A large packed file is measured first, as it may unpack to a thousand times its size.
+  if (!unknown && size > limit / 2000 && gzdirect(file.get()) == 0) {
+    size = 0;
+    for (int count = 1; count > 0; require_room(size += std::max(count, 0)))
+      count = gzread(file.get(), bytes.data(), chunk);
+    gzrewind(file.get());
+  }
+  bytes.clear();
+  if (!unknown) require_room(size);
+  if (!unknown) bytes.reserve(size + chunk);
+  for (int count = 1; count > 0; require_room(bytes.size())) {
     bytes.resize(bytes.size() + chunk);
     count = gzread(file.get(), &bytes[bytes.size() - chunk], chunk);
     bytes.resize(bytes.size() - chunk + std::max(count, 0));

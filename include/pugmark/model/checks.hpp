@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pugmark/data/error.hpp>
-#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/slice.hpp>
 
 #include <cmath>
 #include <string>
@@ -26,9 +26,10 @@ void expect_size(std::string_view what, const Container& values, Index size) {
 inline void expect_distribution(const std::string& what, const std::vector<double>& values,
                                 Index size) {
   expect_size(what, values, size);
-  const Vector given = to_vector(values);
-  if (given.minCoeff() >= 0 && std::abs(given.sum() - 1) < 1e-6) return;
-  throw InputError(what, " sums to ", given.sum(), " and its least value is ", given.minCoeff(),
+  const double total = sum({values.data(), size});
+  const double least = std::ranges::min(values);
+  if (least >= 0 && std::abs(total - 1) < 1e-6) return;
+  throw InputError(what, " sums to ", total, " and its least value is ", least,
                    "; give probabilities that sum to 1");
 }
 

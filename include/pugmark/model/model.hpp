@@ -16,7 +16,7 @@
 namespace pugmark {
 
 inline constexpr int max_groups = 64;
-inline constexpr Index max_parameters = 20000;
+inline constexpr Index max_parameters = 6000;
 
 /// A hidden Markov model as the algorithms see it: its policies behind their block interfaces, and
 /// its parameters. Hmm builds one from policy types.
@@ -124,15 +124,18 @@ class Model {
 
   /// Sets an emission parameter: one value for each state, or one for all.
   void set(std::string_view column, std::string_view parameter, const std::vector<double>& values) {
-    assign(column, parameter, values, false);
+    put(column, parameter, values, false);
   }
   /// Sets it, and keeps it out of fitting and of the count of free parameters. A state whose value
   /// is missing is left as it was.
   void fix(std::string_view column, std::string_view parameter, const std::vector<double>& values) {
-    assign(column, parameter, values, true);
+    put(column, parameter, values, true);
   }
   [[nodiscard]] Vector get(std::string_view column, std::string_view parameter) const {
-    return parameters_.emission.row(layout_.locate(column, parameter)).transpose();
+    const Index row = layout_.locate(column, parameter);
+    Vector values(states());
+    for (int state = 0; state < states(); ++state) values[state] = parameters_.emission(row, state);
+    return values;
   }
 
   /// Gives some states, or by default all, one value of a parameter: that of the first of them.
@@ -169,9 +172,10 @@ class Model {
     }
   }
   [[nodiscard]] Vector logits(int from, int to, int group = 0) const {
-    return parameters_.logits[group].col(logit_column(from, to, group)).unaryExpr([](double logit) {
-      return is_impossible(logit) ? -infinity : logit;
-    });
+    const Index move = logit_column(from, to, group);
+    Vector values = to_vector(column_of(parameters_.logits[group], move));
+    for (double& logit : values) logit = is_impossible(logit) ? -infinity : logit;
+    return values;
   }
 
   /// Makes a transition impossible, in every group.
@@ -183,7 +187,7 @@ class Model {
   }
   [[nodiscard]] bool is_forbidden(Index column, Index group) const {
     return is_impossible(
-        parameters_.logits[group].col(column).head(transition_.intercepts()).maxCoeff());
+        largest({&parameters_.logits[group](0, column), transition_.intercepts()}));
   }
 
   /// The destination whose logits are 0: the origin itself, or if that cannot follow itself, the
@@ -191,7 +195,8 @@ class Model {
   [[nodiscard]] Index reference(Index from, Index group) const {
     for (Index to = 0; semi_markov() && to < states(); ++to) {
       if (to != from &&
-          !is_impossible(parameters_.logits[group].col(from * states() + to).minCoeff()))
+          std::ranges::none_of(column_of(parameters_.logits[group], from * states() + to),
+                               is_impossible))
         return to;
     }
     if (semi_markov())
@@ -217,8 +222,9 @@ class Model {
   void log_transitions(const Vector& terms, int from, int group, Vector& result) const {
     for (int to = 0; to < states(); ++to) {
       const Index column = logit_column(transition_.memoryless() ? 0 : from, to, group);
-      result[to] = to == from && semi_markov() ? impossible_logit
-                                               : parameters_.logits[group].col(column).dot(terms);
+      result[to] = to == from && semi_markov()
+                       ? impossible_logit
+                       : dot(terms, column_of(parameters_.logits[group], column));
     }
     log_normalise(result);
   }
@@ -229,7 +235,8 @@ class Model {
                                          int group = 0) const {
     detail::expect_size(concatenate("the covariates ", quoted_list(transition_.covariates())),
                         covariates, std::ssize(transition_.covariates()));
-    const Vector terms = transition_.basis(to_vector(covariates), [](Index) { return "as given"; });
+    Vector terms(transition_.terms().size());
+    transition_.basis(covariates.data(), terms.data(), [] { return "as given"; });
     Matrix matrix(states(), states());
     Vector row(states());
     for (int from = 0; from < states(); ++from) {
@@ -264,8 +271,9 @@ class Model {
   void reorder(const std::vector<int>& order) {
     parameters_ =
         parameters_.with_states(order, transition_.intercepts(), transition_.memoryless());
-    const Eigen::MatrixXi before = roles_;
-    for (int state = 0; state < states(); ++state) roles_.col(state) = before.col(order[state]);
+    const Matrix before = roles_;
+    for (int state = 0; state < states(); ++state)
+      assign(column_of(roles_, state), column_of(before, order[state]));
     parameters_.logits = rebased(parameters_.logits);
   }
 
@@ -273,9 +281,8 @@ class Model {
   [[nodiscard]] std::vector<Matrix> rebased(std::vector<Matrix> logits) const {
     for (Index k = 0; semi_markov() && k < Index{groups()} * states(); ++k) {
       const Index from = k % states();
-      auto row = logits[k / states()].middleCols(from * states(), states());
-      row.colwise() -= Vector{row.col(reference(from, k / states()))};
-      row.col(from).setZero();
+      rebase(logits[k / states()], states(), from, reference(from, k / states()));
+      set_all(column_of(logits[k / states()], from * states() + from), 0);
     }
     return logits;
   }
@@ -301,10 +308,15 @@ class Model {
     return first;
   }
   [[nodiscard]] bool is_constrained(Index row) const {
-    return (roles_.row(row).array() != free).any();
+    for (int state = 0; state < states(); ++state) {
+      if (roles_(row, state) != free) return true;
+    }
+    return false;
   }
-  [[nodiscard]] bool shares_parameters() const { return roles_.maxCoeff() > free; }
-  [[nodiscard]] bool has_values() const { return !parameters_.emission.hasNaN(); }
+  [[nodiscard]] bool shares_parameters() const { return largest(roles_) > free; }
+  [[nodiscard]] bool has_values() const {
+    return std::ranges::none_of(ConstSlice{parameters_.emission}, is_missing);
+  }
 
   /// Unsets the emission parameters that are not fixed, so that a fit starts from the data alone.
   void forget_values() {
@@ -317,8 +329,9 @@ class Model {
 
   /// Throws unless every emission parameter has a value.
   void require_values() const {
-    for (Index k = 0; const Layout::Row& row : layout_.rows()) {
-      if (!parameters_.emission.row(k++).hasNaN()) continue;
+    for (Index k = 0; k < roles_.size(); ++k) {
+      if (!is_missing(parameters_.emission(k))) continue;
+      const Layout::Row& row = layout_.rows()[k % roles_.rows()];
       throw InputError("stream '", row.column, "' has no value for '", row.name,
                        "'; set it, or fit the model first");
     }
@@ -326,8 +339,8 @@ class Model {
 
  private:
   // A parameter's role. States with the same positive one share a value.
-  static constexpr int fixed = -1;
-  static constexpr int free = 0;
+  static constexpr double fixed = -1;
+  static constexpr double free = 0;
 
   static void require_size(Index parameters) {
     if (parameters <= max_parameters) return;
@@ -344,22 +357,22 @@ class Model {
     require_size(std::ssize(layout.rows()) * states());
     const Layout old = std::exchange(layout_, std::move(layout));
     const Matrix values = parameters_.emission;
-    const Eigen::MatrixXi roles = roles_;
+    const Matrix roles = roles_;
     parameters_.emission.resize(std::ssize(layout_.rows()), states());
     roles_.setConstant(parameters_.emission.rows(), states(), free);
     for (Index k = 0; const Layout::Row& row : layout_.rows()) {
-      parameters_.emission.row(k).setConstant(blank(k));
-      if (const Index before = old.find(row.column, row.name); before >= 0) {
-        parameters_.emission.row(k) = values.row(before);
-        roles_.row(k) = roles.row(before);
+      const Index before = old.find(row.column, row.name);
+      for (int state = 0; state < states(); ++state) {
+        parameters_.emission(k, state) = before < 0 ? blank(k) : values(before, state);
+        if (before >= 0) roles_(k, state) = roles(before, state);
       }
       ++k;
     }
     parameters_.emission_penalties.setConstant(std::ssize(layout_.smooths()), states(), missing);
   }
 
-  void assign(std::string_view column, std::string_view name, const std::vector<double>& values,
-              bool fixing) {
+  void put(std::string_view column, std::string_view name, const std::vector<double>& values,
+           bool fixing) {
     const Index row = layout_.locate(column, name);
     const Link link = layout_.rows()[row].link;
     if (values.size() != 1) detail::expect_size(concatenate("'", name, "'"), values, states());
@@ -376,15 +389,17 @@ class Model {
   }
 
   void tie(Index row, const std::vector<int>& among) {
-    const int role = std::max(roles_.row(row).maxCoeff(), free) + 1;
+    const double role = std::max(largest(roles_), free) + 1;
     for (const int state : among) {
       detail::expect_index("state", state, states());
-      const int before = roles_(row, state);
+      const double before = roles_(row, state);
       if (before == fixed) {
         throw InputError("stream '", layout_.rows()[row].column, "', state ", state + 1, ": ",
                          layout_.rows()[row].name, " is fixed, so it cannot also be shared");
       }
-      for (int& other : roles_.row(row)) other = before > free && other == before ? role : other;
+      for (int other = 0; other < states() && before > free; ++other) {
+        if (roles_(row, other) == before) roles_(row, other) = role;
+      }
       roles_(row, state) = role;
     }
     spread_shared(row);
@@ -413,7 +428,7 @@ class Model {
   Layout layout_;
   Transition transition_;
   Initial::Kind initial_;
-  Eigen::MatrixXi roles_;
+  Matrix roles_;
   Parameters parameters_;
 };
 

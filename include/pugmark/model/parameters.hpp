@@ -7,6 +7,12 @@
 
 namespace pugmark {
 
+/// Makes one destination's logits 0 for an origin, which leaves the probabilities as they were.
+inline void rebase(Matrix& logits, Index states, Index from, Index reference) {
+  const Vector base = to_vector(column_of(logits, from * states + reference));
+  for (Index to = 0; to < states; ++to) add_scaled(column_of(logits, from * states + to), -1, base);
+}
+
 /// Every number in a model, on the scale on which it is reported.
 struct Parameters {
   /// One column per state, with the rows of the model's Layout.
@@ -39,23 +45,22 @@ struct Parameters {
                       Matrix(emission_penalties.rows(), n),
                       Matrix(transition_penalties.rows(), (memoryless ? 1 : n) * n)};
     for (Index k = 0; k < n; ++k) {
-      result.emission.col(k) = emission.col(source[k]);
-      result.emission_penalties.col(k) = emission_penalties.col(source[k]);
+      assign(column_of(result.emission, k), column_of(emission, source[k]));
+      assign(column_of(result.emission_penalties, k), column_of(emission_penalties, source[k]));
       result.initial[k] = initial[source[k]] / copies[source[k]];
     }
     if (n < old) result.initial = softmax(logits_of(result.initial));
     for (const Matrix& given : logits) {
       Matrix& made = result.logits.emplace_back(given.rows(), (memoryless ? 1 : n) * n);
-      for (Index from = 0; from * n < made.cols(); ++from) {
-        auto row = made.middleCols(from * n, n);
-        for (Index to = 0; to < n; ++to) {
-          const Index column = (origins() == 1 ? 0 : source[from]) * old + source[to];
-          row.col(to) = given.col(column);
-          result.transition_penalties.col(from * n + to) = transition_penalties.col(column);
-          row.col(to).head(intercepts).array() -= std::log(copies[source[to]]);
-        }
-        row.colwise() -= Vector{row.col(from)};
+      for (Index move = 0; move < made.cols(); ++move) {
+        const Index to = source[move % n];
+        const Index before = (origins() == 1 ? 0 : source[move / n]) * old + to;
+        assign(column_of(made, move), column_of(given, before));
+        assign(column_of(result.transition_penalties, move),
+               column_of(transition_penalties, before));
+        for (Index k = 0; k < intercepts; ++k) made(k, move) -= std::log(copies[to]);
       }
+      for (Index from = 0; from * n < made.cols(); ++from) rebase(made, n, from, from);
     }
     return result;
   }

@@ -11,7 +11,7 @@ namespace pugmark {
 inline double leading_mean(const Model& model, const Parameters& parameters, Index state) {
   const Stream& first = *model.layout().margins().front().stream;
   Vector values = Vector::Ones(first.size() + 1);
-  values.head(first.size()) = parameters.emission.col(state).head(first.size());
+  assign(values, {&parameters.emission(0, state), first.size()});
   return first.mean(values.data());
 }
 
@@ -40,7 +40,8 @@ inline Parameters ordered(const Model& model, const Parameters& parameters) {
 /// The same model with its groups from the heaviest to the lightest.
 inline Parameters with_groups_ordered(const Parameters& parameters) {
   Parameters result = parameters;
-  const Vector lightness = -parameters.group_weights;
+  Vector lightness = parameters.group_weights;
+  scale(lightness, -1);
   for (Index place = 0; const int group : sort_order(to_span(lightness))) {
     result.logits[place] = parameters.logits[group];
     result.group_weights[place++] = parameters.group_weights[group];

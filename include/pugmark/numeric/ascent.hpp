@@ -33,7 +33,8 @@ class Ascent {
         trial_(domain),
         preconditioner_(domain),
         moves_(domain.size(), memory),
-        bends_(domain.size(), memory) {}
+        bends_(domain.size(), memory),
+        direction_(domain.size()) {}
 
   void start(const Vector& point, const AscentOptions& options) {
     options_ = options;
@@ -54,7 +55,7 @@ class Ascent {
     for (Index k = 0; k < domain_->size(); ++k) {
       if (domain_->reach[k] == 0) trial_.gradient[k] = 0;
     }
-    const bool finite = std::isfinite(trial_.value) && std::isfinite(trial_.gradient.sum());
+    const bool finite = std::isfinite(trial_.value) && std::isfinite(sum(trial_.gradient));
     if (++evaluations_ == 1) {
       std::swap(best_, trial_);
       if (!finite) outcome_ = Outcome::failed;
@@ -66,7 +67,7 @@ class Ascent {
     }
     if (running() && evaluations_ >= options_.max_evaluations) outcome_ = Outcome::exhausted;
     trial_.point = best_.point;
-    if (running()) trial_.point += length_ * direction_;
+    if (running()) add_scaled(trial_.point, length_, direction_);
   }
 
   /// Runs to the end with `evaluate(Evaluation&)`.
@@ -98,12 +99,14 @@ class Ascent {
   /// update positive definite and lengthens the next step.
   void remember() {
     const double expected = length_ * slope_;
-    const double found = slope_ - trial_.gradient.dot(direction_);
+    const double found = slope_ - dot(trial_.gradient, direction_);
     const double share = found < 0.2 * expected ? 0.8 * expected / (expected - found) : 1;
     const int slot = pairs_++ % memory;
-    moves_.col(slot) = length_ * direction_;
-    bends_.col(slot) =
-        share * (best_.gradient - trial_.gradient) + (1 - share) * length_ * best_.gradient;
+    for (Index k = 0; k < direction_.size(); ++k) {
+      moves_(k, slot) = length_ * direction_[k];
+      bends_(k, slot) = share * (best_.gradient[k] - trial_.gradient[k]) +
+                        (1 - share) * length_ * best_.gradient[k];
+    }
     curvatures_[slot] = length_ * (share * found + (1 - share) * expected);
   }
 
@@ -128,9 +131,9 @@ class Ascent {
     if (pairs_ == 0) return;
     // Complete-data information overstates the curvature, by the share that the last step shows.
     const int last = (pairs_ - 1) % memory;
-    direction_ = bends_.col(last);
+    assign(direction_, column_of(bends_, last));
     preconditioner_.apply(direction_);
-    scale_ = std::clamp(curvatures_[last] / direction_.dot(bends_.col(last)), 1.0, 10.0);
+    scale_ = std::clamp(curvatures_[last] / dot(direction_, column_of(bends_, last)), 1.0, 10.0);
   }
 
   /// The two-loop recursion (Nocedal and Wright 2006, algorithm 7.4). False unless it leads uphill.
@@ -141,17 +144,17 @@ class Ascent {
     direction_ = best_.gradient;
     for (int pair = pairs_ - 1; pair >= oldest; --pair) {
       const int slot = pair % memory;
-      shares[slot] = moves_.col(slot).dot(direction_) / curvatures_[slot];
-      direction_ -= shares[slot] * bends_.col(slot);
+      shares[slot] = dot(column_of(moves_, slot), direction_) / curvatures_[slot];
+      add_scaled(direction_, -shares[slot], column_of(bends_, slot));
     }
     preconditioner_.apply(direction_);
-    direction_ *= scale_;
+    scale(direction_, scale_);
     for (int pair = oldest; pair < pairs_; ++pair) {
       const int slot = pair % memory;
-      const double back = bends_.col(slot).dot(direction_) / curvatures_[slot];
-      direction_ += (shares[slot] - back) * moves_.col(slot);
+      const double back = dot(column_of(bends_, slot), direction_) / curvatures_[slot];
+      add_scaled(direction_, shares[slot] - back, column_of(moves_, slot));
     }
-    slope_ = best_.gradient.dot(direction_);
+    slope_ = dot(best_.gradient, direction_);
     length_ = 1;
     for (Index k = 0; k < domain_->size(); ++k) {
       const double limit = longest_step * domain_->reach[k];

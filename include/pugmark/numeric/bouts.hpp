@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
+#include <utility>
 
 #if defined(__SSE2__)
 #include <xmmintrin.h>
@@ -29,11 +29,11 @@ struct Phases {
   [[nodiscard]] Index size() const { return ages == 0 ? states : phase(states, 0); }
   [[nodiscard]] Index leaving(Index state) const { return ages == 0 ? state : states + state; }
   [[nodiscard]] Index clock() const { return 2 * states; }
-  /// The place after the last age is spare, so that all ages can move on by one at once.
+  
   [[nodiscard]] Index phase(Index state, Index age) const {
-    return clock() + 1 + state * (ages + 2) + age;
+    return clock() + 1 + state * (ages + 1) + age;
   }
-  [[nodiscard]] Index first_bout() const { return ages + 1; }
+  [[nodiscard]] Index first_bout() const { return ages; }
 
   [[nodiscard]] Index entry(Index state, Table table, Index age) const {
     return (state * tables + table) * (ages + 1) + age;
@@ -82,24 +82,24 @@ struct Bouts {
     after[phases.clock()] = broadcast<T>(static_cast<double>(clock));
     Pack total = broadcast(zero_in(Ring::kind));
     Pack leaving = total;
-    const Pack weight = start ? total : density - Pack{};
-    for (Index age = 0; age < ages; age += step) {
-      const Pack next =
-          start ? weight : Wide::times(Wide::times(load(old + age), load(goes_on + age)), weight);
-      store(own + age + 1, next);
-      total = Wide::plus(total, next);
-      leaving = Wide::plus(leaving, Wide::times(next, load(ends + age + 1)));
-    }
     const T fresh = Ring::times(entering, density);
-    own[0] = start ? zero() : fresh;
-    own[ages - 1] = Ring::plus(own[ages - 1], own[ages]);
+    const Pack nothing = total;
+    Pack younger = start ? nothing : fresh - Pack{};
+    for (Index age = 0; age < ages; age += step) {
+      const Pack older = start ? nothing : Wide::times(Wide::times(load(old + age), load(goes_on + age)), density - Pack{});
+      Pack next = window<step - 1>(std::exchange(younger, older), older);
+      if (age + step == ages) next = Wide::plus(next, window<1>(nothing, window<step - 1>(older, nothing)));
+      store(own + age, next);
+      total = Wide::plus(total, next);
+      leaving = Wide::plus(leaving, Wide::times(next, load(ends + age)));
+    }
     const T first = own[phases.first_bout()] =
         start ? fresh
               : Ring::times(Ring::times(old[phases.first_bout()], density),
                             table(j, Phases::first_goes_on)[rows_since(before)]);
-    after[phases.leaving(j)] = Ring::plus(Ring::plus(fold(leaving), Ring::times(own[0], ends[0])),
+    after[phases.leaving(j)] = Ring::plus(fold(leaving),
                                           Ring::times(first, table(j, Phases::first_ends)[clock]));
-    return Ring::plus(Ring::plus(fold(total), own[0]), first);
+    return Ring::plus(fold(total), first);
   }
 
   /// The backward value of the phase in which a row enters state j.
@@ -125,11 +125,11 @@ struct Bouts {
     const T* goes_on = table(j, Phases::goes_on);
     T* const ended = counts + phases.entry(j, Phases::ends, 0);
     T* const went_on = counts + phases.entry(j, Phases::goes_on, 0);
-    own[ages] = own[ages - 1];
+    const Pack oldest = own[ages - 1] - Pack{};
     Pack staying = broadcast(zero_in(Ring::kind));
     for (Index age = 0; age < ages; age += step) {
       const Pack mass = load(old + age);
-      const Pack ahead = Wide::times(load(own + age + 1), density - Pack{});
+      const Pack ahead = Wide::times(window<1>(load(own + age), age + step == ages ? oldest : load(own + age + step)), density - Pack{});
       const Pack stay = Wide::times(load(goes_on + age), ahead);
       store(own + age, Wide::plus(stay, Wide::times(load(ends + age), left - Pack{})));
       store(ended + age, Wide::plus(load(ended + age), Wide::times(mass, left - Pack{})));
@@ -150,7 +150,7 @@ struct Bouts {
   }
 
  private:
-  static T zero() { return broadcast<T>(zero_in(Ring::kind)); }
+  
   [[nodiscard]] const T* table(int j, Phases::Table which) const {
     return tables + phases.entry(j, which, 0);
   }
@@ -158,16 +158,25 @@ struct Bouts {
     return static_cast<Index>(*reinterpret_cast<const double*>(vector + phases.clock()));
   }
   static Pack load(const T* numbers) { return load_pack(reinterpret_cast<const double*>(numbers)); }
-  static void store(T* numbers, Pack pack) { std::memcpy(numbers, &pack, sizeof pack); }
+  static void store(T* numbers, Pack pack) { store_pack(reinterpret_cast<double*>(numbers), pack); }
 
+  /// A pack of ages that starts `First` ages into `a`, and runs on into `b`.
+  template <Index First>
+  static Pack window(Pack a, Pack b) {
+    return [&]<int... K>(std::integer_sequence<int, K...>) {
+      return __builtin_shufflevector(a, b, (K + First * pack_width / step)...);
+    }(std::make_integer_sequence<int, pack_width>{});
+  }
+
+  /// The sum over a pack's ages.
+  template <Index Count = step>
   static T fold(Pack pack) {
-    if constexpr (step == 1) {
-      return pack;
-    } else {
-      for (int half = pack_width / 2; half > 0; half /= 2) {
-        for (int k = 0; k < half; ++k) pack[k] = Ring::plus(pack[k], pack[k + half]);
-      }
+    if constexpr (Count > 1) {
+      return fold<Count / 2>(Wide::plus(pack, window<Count / 2>(pack, pack)));
+    } else if constexpr (step > 1) {
       return pack[0];
+    } else {
+      return pack;
     }
   }
 };

@@ -26,7 +26,9 @@ struct Range {
 };
 
 inline Vector to_vector(std::span<const double> values) {
-  return Eigen::Map<const Vector>(values.data(), std::ssize(values));
+  Vector result(values.size());
+  std::copy(values.begin(), values.end(), result.data());
+  return result;
 }
 
 inline std::span<const double> to_span(const Vector& values) {
@@ -37,7 +39,8 @@ inline std::span<const double> to_span(const Vector& values) {
 inline std::vector<int> sort_order(std::span<const double> keys) {
   std::vector<int> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](int k) { return std::pair{keys[k], k}; });
+  std::sort(order.begin(), order.end(),
+            [&](int a, int b) { return keys[a] < keys[b] || (keys[a] == keys[b] && a < b); });
   return order;
 }
 

@@ -42,6 +42,8 @@ inline Pack load_pack(const double* values) {
   return pack;
 }
 
+inline void store_pack(double* values, Pack pack) { std::memcpy(values, &pack, sizeof pack); }
+
 inline double sum(Pack pack) {
   double total = 0;
   for (int i = 0; i < pack_width; ++i) total += pack[i];

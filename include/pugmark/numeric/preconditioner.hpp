@@ -1,8 +1,7 @@
 #pragma once
 
+#include <pugmark/numeric/cholesky.hpp>
 #include <pugmark/numeric/objective.hpp>
-
-#include <Eigen/Cholesky>
 
 #include <cmath>
 #include <vector>
@@ -29,8 +28,7 @@ class Preconditioner {
       Matrix damped = at.information[b];
       for (Index k = 0; k < block.size; ++k) {
         if (reach[k] == 0) {
-          damped.row(k).setZero();
-          damped.col(k).setZero();
+          for (Index l = 0; l < block.size; ++l) damped(k, l) = damped(l, k) = 0;
           damped(k, k) = 1;
         } else {
           damped(k, k) += 1e-12 * damped(k, k) + (steepest + 1e-12) / reach[k];
@@ -40,17 +38,14 @@ class Preconditioner {
     }
   }
 
-  void apply(Vector& vector) {
-    for (std::size_t b = 0; b < factors_.size(); ++b) {
-      const Range block = domain_->blocks[b];
-      auto part = vector.segment(block.first, block.size);
-      part = factors_[b].solve(part);
-    }
+  void apply(Vector& vector) const {
+    for (std::size_t b = 0; b < factors_.size(); ++b)
+      factors_[b].solve(slice(vector, domain_->blocks[b]));
   }
 
  private:
   const Domain* domain_;
-  std::vector<Eigen::LDLT<Matrix>> factors_;
+  std::vector<Cholesky> factors_;
 };
 
 }  // namespace pugmark

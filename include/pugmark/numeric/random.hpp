@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/slice.hpp>
 
 #include <boost/random/gamma_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
@@ -38,7 +38,7 @@ class Random {
 
   /// An index with probability proportional to its weight.
   int choose(const Vector& weights) {
-    double remaining = uniform() * weights.sum();
+    double remaining = uniform() * sum(weights);
     int chosen = 0;
     for (int i = 0; i < weights.size() && remaining > 0; ++i) {
       if (weights[i] > 0) chosen = i;

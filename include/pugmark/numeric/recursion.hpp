@@ -105,6 +105,29 @@ struct Recursion {
     return Ring::plus(even, odd);
   }
 
+  /// Sets each `result[j]` to the sum over i of `term(i, j)`. Loops that are not unrolled take four
+  /// sums at a time, so that each operation need not wait for the last.
+  template <class Term>
+  static void totals(int n, PerState& result, Term term) {
+    int j = 0;
+    for (; States == dynamic_states && Ring::kind != Arithmetic::log && j + 4 <= n; j += 4) {
+      std::array<T, 8> sums{term(0, j), term(0, j + 1), term(0, j + 2), term(0, j + 3),
+                            term(1, j), term(1, j + 1), term(1, j + 2), term(1, j + 3)};
+      const auto add = [&](int i, int half) {
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; ++k) sums[half + k] = Ring::plus(sums[half + k], term(i, j + k));
+      };
+      for (int i = 3; i < n; i += 2) {
+        add(i - 1, 0);
+        add(i, 4);
+      }
+      if (n % 2 == 1) add(n - 1, 0);
+#pragma GCC unroll 4
+      for (int k = 0; k < 4; ++k) result[j + k] = Ring::plus(sums[k], sums[4 + k]);
+    }
+    each(n - j, [&](int k) { result[j + k] = total(n, [&](int i) { return term(i, j + k); }); });
+  }
+
   /// The entries of one row of a PackTable.
   template <class Double>
   static auto row(Double* table, Index index, int entries) {
@@ -141,10 +164,8 @@ struct Recursion {
       if (move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
         const T* leaving = Aged ? record + phases.leaving(0) : alpha.data();
-        each(n, [&](int j) {
-          predicted[j] =
-              total(n, [&](int i) { return Ring::times(leaving[i], matrix(i * n + j)); });
-        });
+        totals(n, predicted,
+               [&](int i, int j) { return Ring::times(leaving[i], matrix(i * n + j)); });
       } else {
         const auto initial = row(steps.initials, ~move, n);
         const T before = mass();
@@ -227,9 +248,7 @@ struct Recursion {
       });
       if (move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
-        each(n, [&](int i) {
-          left[i] = total(n, [&](int j) { return Ring::times(matrix(i * n + j), ahead[j]); });
-        });
+        totals(n, left, [&](int j, int i) { return Ring::times(matrix(i * n + j), ahead[j]); });
         count_transitions(n, record + (Aged ? phases.leaving(0) : 0), ahead, sums.transition_counts,
                           move - steps.first_matrix);
       } else {

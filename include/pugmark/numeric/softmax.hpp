@@ -1,7 +1,6 @@
 #pragma once
 
-#include <pugmark/numeric/matrix.hpp>
-#include <pugmark/numeric/pack.hpp>
+#include <pugmark/numeric/slice.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +16,7 @@ inline bool is_impossible(double logit) { return logit < impossible_below; }
 
 /// Replaces logits by log probabilities, and returns the log of the sum of their exponentials.
 inline double log_normalise(Vector& logits) {
-  const double top = logits.maxCoeff();
+  const double top = largest(logits);
   if (top == -infinity) return top;
   double total = 0;
   for (const double logit : logits) total += std::exp(logit - top);

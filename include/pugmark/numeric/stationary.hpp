@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/slice.hpp>
 
 #include <algorithm>
 
@@ -16,9 +16,10 @@ class StationarySolver {
   const Vector& solve(const Matrix& transitions) {
     const Index states = distribution_.size();
     // The floor gives a chain that falls into separate parts one distribution among its many.
-    reduced_ = transitions.cwiseMax(1e-250);
+    for (Index k = 0; k < reduced_.size(); ++k) reduced_(k) = std::max(transitions(k), 1e-250);
     for (Index k = states - 1; k > 0; --k) {
-      leaving_[k] = reduced_.row(k).head(k).sum();
+      leaving_[k] = 0;
+      for (Index j = 0; j < k; ++j) leaving_[k] += reduced_(k, j);
       for (Index i = 0; i < k; ++i) {
         reduced_(i, k) /= leaving_[k];
         for (Index j = 0; j < k; ++j) reduced_(i, j) += reduced_(i, k) * reduced_(k, j);
@@ -26,8 +27,8 @@ class StationarySolver {
     }
     distribution_[0] = 1;
     for (Index k = 1; k < states; ++k) {
-      distribution_[k] = distribution_.head(k).dot(reduced_.col(k).head(k));
-      distribution_.head(k + 1) /= 1 + distribution_[k];
+      distribution_[k] = dot(slice(distribution_, {0, k}), column_of(reduced_, k));
+      scale(slice(distribution_, {0, k + 1}), 1 / (1 + distribution_[k]));
     }
     return distribution_;
   }
@@ -38,12 +39,14 @@ class StationarySolver {
   /// entry (i, j) of the matrix is d[i] u[j], along any change that keeps the rows' sums.
   void back_propagate(Vector& gradient) const {
     const Index states = distribution_.size();
-    gradient.array() -= distribution_.dot(gradient);
+    const double mean = dot(distribution_, gradient);
+    for (double& slope : gradient) slope -= mean;
     for (Index k = states - 1; k > 0; --k)
-      gradient.head(k) += reduced_.col(k).head(k) * gradient[k];
+      add_scaled(slice(gradient, {0, k}), gradient[k], column_of(reduced_, k));
     gradient[0] = 0;
     for (Index k = 1; k < states; ++k) {
-      gradient[k] = (gradient[k] + reduced_.row(k).head(k).dot(gradient.head(k))) / leaving_[k];
+      for (Index j = 0; j < k; ++j) gradient[k] += reduced_(k, j) * gradient[j];
+      gradient[k] /= leaving_[k];
     }
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -13,19 +14,22 @@ namespace pugmark {
 
 /// The threads to use for a request, in which 0 means one per core.
 inline int thread_count(int requested) {
-  return requested > 0 ? requested
-                       : static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  static const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  return requested > 0 ? requested : cores;
 }
 
 /// Calls `body(item, worker)` for each item, on workers numbered from 0 to fewer than `threads`.
 /// The exception of the lowest failing item reaches the caller, as it would with one thread.
-template <class Body>
-void parallel_for(Index items, int threads, Body body) {
+/// A loop within another that has several workers stays on its own thread.
+inline void parallel_for(Index items, int threads, const std::function<void(Index, int)>& body) {
+  static thread_local bool nested = false;
+  const Index workers = nested ? 1 : std::min<Index>(thread_count(threads), items);
   std::atomic<Index> next = 0;
   std::mutex guard;
   std::exception_ptr failure;
   Index failed_item = items;
   const auto work = [&](int worker) {
+    const bool outer = std::exchange(nested, nested || workers > 1);
     for (Index item = next++; item < items; item = next++) {
       try {
         body(item, worker);
@@ -36,11 +40,11 @@ void parallel_for(Index items, int threads, Body body) {
         failed_item = std::min(failed_item, item);
       }
     }
+    nested = outer;
   };
   {
     std::vector<std::jthread> helpers;
-    for (int worker = 1; worker < std::min<Index>(thread_count(threads), items); ++worker)
-      helpers.emplace_back(work, worker);
+    for (int worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
     work(0);
   }
   if (failure) std::rethrow_exception(failure);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/numeric/matrix.hpp>
+#include <pugmark/numeric/slice.hpp>
 
 #include <cmath>
 #include <vector>
@@ -18,6 +18,15 @@ struct Whitening {
   [[nodiscard]] Index rank() const { return forward.rows(); }
 };
 
+/// The leading rows and columns of a matrix, with zeros where it has none.
+inline Matrix corner(const Matrix& matrix, Index rows, Index columns) {
+  Matrix result = Matrix::Zero(rows, columns);
+  for (Index j = 0; j < std::min(columns, matrix.cols()); ++j)
+    std::copy_n(column_of(matrix, j).begin(), std::min(rows, matrix.rows()),
+                column_of(result, j).begin());
+  return result;
+}
+
 /// Whitens `design`, one item to a row, in place by weighted Gram-Schmidt. Indicators keep their
 /// exact zeros, which lets a logit of minus infinity through. Terms for which `keeps(term)` holds
 /// stay as they are, and take no part.
@@ -26,41 +35,47 @@ Whitening whiten(Matrix& design, const Vector& weights, Predicate keeps) {
   const Index terms = design.cols();
   Matrix forward = Matrix::Zero(terms, terms);
   Matrix backward = Matrix::Zero(terms, terms);
-  std::vector<double> norms;
   std::vector<Index> places(terms, -1);
+  std::vector<double> norms(terms);  // 0 for a term that is kept as it is
+  const auto weighted = [&](ConstSlice a, ConstSlice b) {
+    double total = 0;
+    for (Index item = 0; item < weights.size(); ++item) total += weights[item] * a[item] * b[item];
+    return total;
+  };
   Index rank = 0;
   for (Index term = 0; term < terms; ++term) {
-    if (keeps(term)) {
-      design.col(rank) = design.col(term);
-      forward(rank, term) = backward(term, rank) = 1;
-      places[term] = rank++;
-      norms.push_back(0);
-      continue;
-    }
-    Vector rest = design.col(term);
-    Vector recipe = Vector::Unit(terms, term);
-    const double size = weights.dot(rest.cwiseAbs2());
-    for (int sweep = 0; sweep < 2; ++sweep) {  // the second removes the first's rounding error
-      for (Index k = 0; k < rank; ++k) {
-        if (norms[k] == 0) continue;
-        const double share = weights.dot(rest.cwiseProduct(design.col(k))) / norms[k];
-        rest -= share * design.col(k);
-        recipe -= share * backward.col(k);
+    const Slice rest = column_of(design, rank);
+    const Slice recipe = column_of(backward, rank);
+    if (rank < term) assign(rest, column_of(design, term));
+    set_all(recipe, 0);
+    recipe[term] = 1;
+    double typical = 1;
+    if (!keeps(term)) {
+      const double size = weighted(rest, rest);
+      for (Index step = 0; step < 2 * rank;
+           ++step) {  // a second sweep removes the first's rounding error
+        const Index k = step % rank;
+        const double share = norms[k] > 0 ? weighted(rest, column_of(design, k)) / norms[k] : 0;
+        add_scaled(rest, -share, column_of(design, k));
+        add_scaled(recipe, -share, column_of(backward, k));
         forward(k, term) += share;
       }
+      const double norm = weighted(rest, rest);
+      if (norm <= 1e-24 * size) continue;
+      // Its size where it is not 0, which leaves an indicator as it is.
+      double fourth = 0;
+      for (Index item = 0; item < weights.size(); ++item)
+        fourth += weights[item] * rest[item] * rest[item] * rest[item] * rest[item];
+      typical = std::sqrt(fourth / norm);
+      norms[rank] = norm / (typical * typical);
     }
-    const double norm = weights.dot(rest.cwiseAbs2());
-    if (norm <= 1e-24 * size) continue;
-    // Its typical size where it is not 0, which leaves an indicator as it is.
-    const double scale = std::sqrt(weights.dot(rest.cwiseAbs2().cwiseAbs2()) / norm);
-    design.col(rank) = rest / scale;
-    backward.col(rank) = recipe / scale;
-    places[term] = rank;
-    forward(rank++, term) = scale;
-    norms.push_back(norm / (scale * scale));
+    scale(rest, 1 / typical);
+    scale(recipe, 1 / typical);
+    forward(rank, term) = typical;
+    places[term] = rank++;
   }
-  design.conservativeResize(Eigen::NoChange, rank);
-  return {forward.topRows(rank), backward.leftCols(rank), places};
+  if (rank < terms) design = corner(design, design.rows(), rank);
+  return {corner(forward, rank, terms), corner(backward, terms, rank), places};
 }
 
 }  // namespace pugmark

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/data/tracks.hpp>
+#include <pugmark/numeric/slice.hpp>
 #include <pugmark/transition/transition.hpp>
 
 #include <algorithm>
@@ -30,7 +31,7 @@ inline double infer_time_step(const Transition& transition, const Tracks& tracks
   if (4 * std::ranges::count(steps, 0.0) > std::ssize(steps)) {
     return std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
   }
-  std::ranges::nth_element(steps, steps.begin() + std::ssize(steps) / 2);
+  std::nth_element(steps.begin(), steps.begin() + std::ssize(steps) / 2, steps.end());
   return steps[steps.size() / 2];
 }
 
@@ -38,12 +39,17 @@ inline double infer_time_step(const Transition& transition, const Tracks& tracks
 /// Five-hourly rows take five days to come round. Other covariates keep their values.
 inline Matrix cycle_ending_at(const Transition& transition, const Vector& last, double time_step) {
   const auto& cycle = transition.cycle();
-  if (!cycle || !(time_step > 1e-6 * cycle->period)) return last;
+  const auto repeated = [&](Index count) {
+    Matrix rows(last.size(), count);
+    for (Index k = 0; k < count; ++k) assign(column_of(rows, k), last);
+    return rows;
+  };
+  if (!cycle || !(time_step > 1e-6 * cycle->period)) return repeated(1);
   const double steps_per_lap = cycle->period / time_step;
   int laps = 1;
   while (std::abs(std::remainder(laps * steps_per_lap, 1)) > 0.002 * laps * steps_per_lap) ++laps;
   const auto length = static_cast<Index>(std::round(laps * steps_per_lap));
-  Matrix rows = last.replicate(1, length);
+  Matrix rows = repeated(length);
   for (Index k = 1; k < length; ++k) {
     const double advance =
         cycle->period * static_cast<double>(k * laps) / static_cast<double>(length);

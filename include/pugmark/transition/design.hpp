@@ -23,15 +23,15 @@ struct Classes {
 
   Classes(const Matrix& columns, Index limit) : of_column(columns.cols()), first_member{0} {
     if (columns.rows() == 0) return;
-    const auto bytes = [&](Index column) {
-      return std::string_view{reinterpret_cast<const char*>(&columns(0, column)),
+    const auto bytes = [&](Index item) {
+      return std::string_view{reinterpret_cast<const char*>(&columns(0, item)),
                               columns.rows() * sizeof(double)};
     };
     std::unordered_map<std::string_view, std::int32_t> known{{bytes(0), 0}};
-    for (std::int32_t column = 1; column < columns.cols() && size() <= limit; ++column) {
-      const auto [entry, added] = known.try_emplace(bytes(column), size());
-      if (added) first_member.push_back(column);
-      of_column[column] = entry->second;
+    for (std::int32_t item = 1; item < columns.cols() && size() <= limit; ++item) {
+      const auto [entry, added] = known.try_emplace(bytes(item), size());
+      if (added) first_member.push_back(item);
+      of_column[item] = entry->second;
     }
     if (size() > limit) {
       std::iota(of_column.begin(), of_column.end(), 0);
@@ -42,7 +42,8 @@ struct Classes {
   [[nodiscard]] Index size() const { return std::ssize(first_member); }
   [[nodiscard]] Matrix distinct(const Matrix& columns) const {
     Matrix result(columns.rows(), size());
-    for (Index k = 0; k < size(); ++k) result.col(k) = columns.col(first_member[k]);
+    for (Index k = 0; k < size(); ++k)
+      assign(column_of(result, k), column_of(columns, first_member[k]));
     return result;
   }
 };
@@ -53,6 +54,8 @@ struct Classes {
 /// matrix: hour of day needs 24 of them, however long the tracks.
 struct Design {
   static constexpr Index max_classes = 2048;  // beyond it, the matrices leave the cache
+
+  static constexpr Index max_cycle_rows = 1'000'000;
 
   /// Whitened terms: one row per class, then `starts` cycles of `cycle_length` rows, then padding.
   Matrix terms;
@@ -70,22 +73,26 @@ struct Design {
   Design(const Transition& transition, const Tracks& tracks, bool stationary, double time_step) {
     const Matrix covariates = read_covariates(transition, tracks);
     const Matrix raw = classify(transition, covariates, tracks);
-    Vector weights = Vector::Zero(classes);
-    for (const auto move : moves) weights[move] += 1;
+    const RowList all_moves = moves;
     for (const auto& track : tracks.tracks()) moves[track.span.first] = ~0;
     const Matrix cycles = stationary ? start_cycles(transition, covariates, tracks, time_step)
                                      : Matrix(raw.rows(), 0);
 
     terms = Matrix::Zero(classes + cycles.cols() + pack_width, raw.rows());
-    terms.topRows(classes) = raw.transpose();
-    terms.middleRows(classes, cycles.cols()) = cycles.transpose();
-    weights.conservativeResize(terms.rows());
-    weights.tail(terms.rows() - classes).setOnes();
+    Vector weights = Vector::Zero(terms.rows());
+    for (const auto move : all_moves) weights[move] += 1;
+    for (Index item = 0; item < classes + cycles.cols(); ++item) {
+      for (Index k = 0; k < raw.rows(); ++k)
+        terms(item, k) = item < classes ? raw(k, item) : cycles(k, item - classes);
+      if (item >= classes) weights[item] = 1;
+    }
     whitening = whiten(terms, weights, [&](Index term) { return transition.is_penalised(term); });
     saturated = transition.intercepts() == raw.rows();
     for (Index k = 0; k < terms.cols(); ++k) {
       for (Index l = 0; l <= k; ++l) {
-        if (terms.col(k).cwiseProduct(terms.col(l)).squaredNorm() > 0) overlaps.push_back({k, l});
+        Index item = 0;
+        while (item < terms.rows() && terms(item, k) * terms(item, l) == 0) ++item;
+        if (item < terms.rows()) overlaps.push_back({k, l});
       }
     }
   }
@@ -111,17 +118,24 @@ struct Design {
                       double time_step) {
     const auto& all = tracks.tracks();
     Matrix firsts(covariates.rows(), std::ssize(all));
-    for (Index k = 0; k < firsts.cols(); ++k) firsts.col(k) = covariates.col(all[k].span.first);
+    for (Index k = 0; k < firsts.cols(); ++k)
+      assign(column_of(firsts, k), column_of(covariates, all[k].span.first));
     const detail::Classes kinds{firsts, firsts.cols()};
     for (Index k = 0; k < firsts.cols(); ++k) moves[all[k].span.first] = ~kinds.of_column[k];
     starts = kinds.size();
     Matrix cycles;
     for (Index start = 0; start < starts; ++start) {
-      const Matrix cycle = cycle_ending_at(transition, firsts.col(kinds.first_member[start]),
-                                           transition.memoryless() ? 0 : time_step);
+      const Matrix cycle =
+          cycle_ending_at(transition, to_vector(column_of(firsts, kinds.first_member[start])),
+                          transition.memoryless() ? 0 : time_step);
       cycle_length = cycle.cols();
-      cycles.conservativeResize(cycle.rows(), starts * cycle_length);
-      cycles.middleCols(start * cycle_length, cycle_length) = cycle;
+      if (starts * cycle_length > max_cycle_rows) {
+        throw InputError("a stationary start would need ", starts, " cycles of ", cycle_length,
+                         " rows, and the limit is ", max_cycle_rows,
+                         " in all; estimate or fix the start");
+      }
+      if (start == 0) cycles.resize(cycle.rows(), starts * cycle_length);
+      assign({cycles.data() + start * cycle.size(), cycle.size()}, cycle);
     }
     return transition.basis(cycles, [](Index) { return "on the cycle of a stationary start"; });
   }

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <pugmark/core.hpp>
+#include <pugmark/io/io.hpp>
+#include <pugmark/io/model_file.hpp>
+#include <pugmark/io/roles.hpp>
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+// What the parsers must do with any text: refuse it with an InputError, or give something sound.
+
+namespace fuzz {
+
+using namespace pugmark;
+
+inline void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+/// Runs a step that may refuse its input.
+template <class Step>
+void attempt(Step step) try {
+  step();
+} catch (const InputError& refusal) {
+  require(*refusal.what() != '\0', "a refusal has no message");
+}
+
+inline void table(const std::string& text) {
+  attempt([&] {
+    const io::Sheet sheet{io::to_utf8(text, "UTF-8", "text"), "text"};
+    for (Index column = 0; column < std::min<Index>(std::ssize(sheet.names()), 8); ++column) {
+      require(std::ssize(sheet.labels(column).codes) == sheet.rows(), "a column lost rows");
+      attempt([&] { require(std::ssize(io::numbers_or_hours(sheet, column)) == sheet.rows(), "a column lost rows"); });
+    }
+    attempt([&] { io::find_id(sheet), io::find_longitude(sheet), io::find_easting(sheet); });
+    if (const auto columns = io::find_time(sheet); !columns.empty()) io::read_times(sheet, columns);
+  });
+}
+
+inline void timestamps(const std::string& text) {
+  attempt([&] { io::parse_duration(text); });
+  attempt([&] {
+    const io::Sheet sheet{"date;clock\n" + text, "text"};
+    for (const std::vector<Index>& columns : {std::vector<Index>{0}, {0, 1}}) {
+      const io::Times times = io::read_times(sheet, columns);
+      for (const double seconds : times.seconds) {
+        require(!std::isinf(seconds), "a time is infinite");
+        if (!times.calendar || is_missing(seconds)) continue;
+        const auto again = io::Moment::parse(timestamp_text(seconds));
+        require(again && std::abs(again->time(io::DateOrder::ymd) - seconds) < 0.01, "a time does not read back");
+      }
+    }
+  });
+}
+
+inline void terms(const std::string& text) {
+  const io::Vocabulary vocabulary{
+      .levels = [](const std::string& column, bool forced) { return forced || column == "habitat" ? Names{"fen", "wood"} : Names{}; },
+      .range = [](const std::string&) { return Numbers{0, 1}; }};
+  attempt([&] { io::parse_effect(text, vocabulary); });
+  attempt([&] {
+    const Transition transition = io::parse_transition(text, vocabulary);
+    // A model file holds the formula, so it must read back.
+    Names again;
+    attempt([&] { again = io::parse_transition(transition.formula(), vocabulary).terms(); });
+    require(again == transition.terms(), "a formula does not read back");
+    static_cast<void>(transition.basis(Matrix::Ones(std::ssize(transition.covariates()), 1), [](Index) { return "here"; }));
+  });
+}
+
+inline void model_file(const std::string& text) {
+  attempt([&] {
+    const Model model = io::parse_model(text, "text").model;
+    const std::string saved = io::json_text(io::to_json(model));
+    std::string again;
+    attempt([&] { again = io::json_text(io::to_json(io::parse_model(saved, "text").model)); });
+    require(again == saved, "a model does not read back");
+  });
+}
+
+inline const std::map<std::string, void (*)(const std::string&)>& targets() {
+  static const std::map<std::string, void (*)(const std::string&)> all{
+      {"table", table}, {"timestamps", timestamps}, {"terms", terms}, {"model_file", model_file}};
+  return all;
+}
+
+}  // namespace fuzz
