@@ -14,28 +14,28 @@ struct Case {
   Model model;
 };
 
-/// Values for `count` states that mostly persist, and that lie further apart than they are wide.
+/// A parameter's value in a state, such that the states lie further apart than they are wide.
+inline double value_of(const Model& model, Index row, int state, Random& random) {
+  const Layout::Row& own = model.layout().rows()[row];
+  const double place = (state + 0.5) / model.states();
+  const double about_one = 1 + 0.2 * random.uniform();
+  if (own.coefficient) return 0.1 * random.normal();
+  if (own.link == Link::identity) return 3 * state;
+  if (own.link == Link::angle) return 2 * pi * (place - 0.5);
+  if (own.link != Link::log) return own.name.find('_') == std::string::npos ? place : 0.1;
+  if (own.name == "sdlog") return about_one;
+  const bool grows = (row == 0 || own.name == "scale" || own.name == "sd") &&
+                     model.layout().rows()[0].link == Link::log;
+  return about_one * (grows ? 2 * std::pow(5, state) : 3) / (own.name == "sd" ? 2 : 1);
+}
+
+/// With states that mostly persist.
 inline Model with_values(Model model) {
   Random random{2};
   const double count = model.states();
-  for (Index row = 0; const Layout::Row& own : model.layout().rows()) {
-    for (int state = 0; state < model.states(); ++state) {
-      const double place = (state + 0.5) / count;
-      double value = 1 + 0.2 * random.uniform();
-      if (own.coefficient) value = 0.1 * random.normal();
-      if (!own.coefficient && own.link == Link::identity) value = 3 * state;
-      if (own.link == Link::logit || own.link == Link::correlation)
-        value = own.name.find("_") == std::string::npos ? place : 0.1;
-      if (own.link == Link::angle) value = 2 * pi * (place - 0.5);
-      if (own.link == Link::log && own.name != "sdlog") {
-        const bool level = row == 0 || own.name == "scale" || own.name == "sd";
-        value *= level && own.column != "dwell" && model.layout().rows()[0].link == Link::log
-                     ? 2 * std::pow(5, state)
-                     : 3;
-      }
-      model.parameters().emission(row, state) = own.name == "sd" ? value / 2 : value;
-    }
-    ++row;
+  for (Index row = 0; row < model.parameters().emission.rows(); ++row) {
+    for (int state = 0; state < model.states(); ++state)
+      model.parameters().emission(row, state) = value_of(model, row, state, random);
   }
   for (Matrix& logits : model.parameters().logits) {
     for (Index k = 0; k < logits.size(); ++k) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the command on whole jobs, three times each.
+# Times the command on real files, three times each.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 data=${PUGMARK_SHARED:-../shared}/data
@@ -27,14 +27,10 @@ gzip -dc "$data/raw/movebank_buffalo.csv.gz" >$work/buffalo.csv
     tail -n +2 $work/buffalo.csv | sed -E "s/\",\"Kruger/$copy\",\"Kruger/"
   done
 } >$work/million.csv
-$pugmark simulate examples/demo_model.json --tracks 50 --rows 20000 --collar=31,-24 -o $work/simulated.csv
 
 measure "prepare a million rows, to a pipe" prepare $work/million.csv
 measure "prepare a million rows, to a file" prepare $work/million.csv -o $work/steps.csv
 measure "buffalo, raw to fitted" fit "$data/raw/movebank_buffalo.csv.gz"
 measure "panther, 5 states" fit "$data/panther.csv" --where animal_id=1 --zeros missing \
   --stream 'Steplength(m):lognormal' --states 5 --transition 'sinusoidal(Time)'
-measure "fit a million rows" fit $work/simulated.csv --transition 'sinusoidal(hour)' -o $work/model.json
-measure "report on a million rows" report $work/model.json $work/simulated.csv -o $work/report.html
-wc -c $work/report.html
 rm $work/*.csv

@@ -159,9 +159,8 @@ RowList DataSet::rows_of_sheet() const {
 }
 
 Names DataSet::levels(const std::string& column, bool forced) const {
-  if (column == "id" && !has_column(column) && !id_.empty()) return levels(id_, forced);
   if (is_derived(column) && column != "id" && !forced) return {};
-  if (!is_derived(column) && !forced) {
+  if (!is_derived(column) && !forced && (column != "id" || has_column(column))) {
     const Index own = sheet_.index(column);
     const bool numeric = io::mostly_numbers(sheet_, own) || io::holds_dates(sheet_, own) ||
                          io::holds_clock_times(sheet_, own);
@@ -231,11 +230,7 @@ io::Vocabulary DataSet::vocabulary() const {
       .levels = [this](const std::string& column, bool forced) { return levels(column, forced); },
       .range =
           [this](const std::string& column) {
-            Numbers ends{missing, missing};
-            const Column own = read_column(column, false);
-            for (const double value : std::get<Numbers>(own.values))
-              ends = {std::fmin(ends[0], value), std::fmax(ends[1], value)};
-            return ends;
+            return ends_of(std::get<Numbers>(read_column(column, false).values));
           }};
 }
 

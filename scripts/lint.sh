@@ -1,29 +1,48 @@
 #!/usr/bin/env bash
-# Formatting, clang-tidy, each header alone, and the direction of includes.
+# Formatting, the direction of includes, clang-tidy, and each header alone, which `lint.sh tidy` leaves out.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(getconf _NPROCESSORS_ONLN)
+flags=(-std=c++20 -march=native -Iinclude -Icli -Itests -Iexamples -isystem /usr/include/eigen3)
 
 scripts/packages.sh build test benchmark lint
-cmake --preset default -DPUGMARK_BENCHMARKS=ON --log-level=WARNING >/dev/null
 
 echo "clang-format"
 git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format-19 --dry-run --Werror
 
 echo "layers"
 layers=(numeric data emission transition model inference fit analysis io)
-for ((i = 0; i + 1 < ${#layers[@]}; ++i)); do
-  later=$(IFS='|' && echo "${layers[*]:i+1}")
-  if git grep -nE "#include <pugmark/($later)/" -- "include/pugmark/${layers[i]}"; then
-    echo "${layers[i]}/ may include only the layers before it" >&2
+for ((i = 0; i < ${#layers[@]}; ++i)); do
+  allowed=$(IFS='|' && echo "${layers[*]:0:i+1}")
+  if git grep -nE '#include (<pugmark/|")' -- "include/pugmark/${layers[i]}" | grep -vE "#include <pugmark/($allowed)/"; then
+    echo "${layers[i]}/ may include only itself and the layers before it" >&2
     exit 1
   fi
 done
 
+# clang-tidy spends its time on other projects' headers, so it takes many files as one. Tests and
+# programs each go in a namespace of their own, once their headers are in.
+echo "clang-tidy"
+units=build/lint
+mkdir -p $units
+includes() { git grep -h '^#include <' -- "$@" | sort -u; }
+whole() { git ls-files "$@" | sed "s|.*|#include \"$PWD/&\"  // NOLINT(bugprone-suspicious-include)|"; }
+apart() { whole "$@" | awk '{ print "namespace {\nnamespace unit_" NR " {\n" $0 "\n}\n}" }'; }
+{
+  whole 'include/*.hpp' 'cli/*.cpp' 'cmake/*.cpp' 'examples/*.hpp' 'benchmarks/*.hpp'
+  includes 'examples/*.cpp' 'benchmarks/*.cpp' ':!*.tmb.cpp'
+  apart 'examples/*.cpp' 'benchmarks/*.cpp' ':!*.tmb.cpp' # those two need TMB's headers
+} >$units/programs.cpp
+{
+  whole tests/support/main.cpp
+  whole 'tests/*.hpp' 'tests/support/*.cpp' tests/consumer/truth.cpp ':!tests/support/main.cpp'
+  includes 'tests/*.cpp' | grep -v catch2
+  apart 'tests/*.cpp' ':!tests/support' ':!tests/consumer/truth.cpp'
+} >$units/tests.cpp
+printf '%s\0' $units/*.cpp | xargs -0 -P "$jobs" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" \
+  -DPUGMARK_COMPILED -DPUGMARK_VERSION='""' -DPUGMARK_PROGRAM='"pugmark"' 2> >(grep -v 'warnings generated' >&2)
+if [[ ${1:-} == tidy ]]; then exit; fi
+
 echo "each header alone"
 git ls-files -z '*.hpp' | xargs -0 -P "$jobs" -I{} \
-  g++ -std=c++20 -march=native -Wall -Wextra -Wpedantic -Wshadow -Werror -fsyntax-only \
-  -Iinclude -Icli -Itests -Iexamples -isystem /usr/include/eigen3 -include {} -xc++ /dev/null
-
-echo "clang-tidy"
-git ls-files -z '*.cpp' | xargs -0 -P "$jobs" -n 1 clang-tidy-19 -p build --quiet 2> >(grep -v 'warnings generated' >&2)
+  g++ "${flags[@]}" -Wall -Wextra -Wpedantic -Wshadow -Werror -fsyntax-only -include {} -xc++ /dev/null

@@ -68,6 +68,7 @@ if(PUGMARK_COMMAND)
 endif()
 
 if(PUGMARK_EXAMPLES)
+  expect_output(example_first "1 1 1 1 2 2 2 2 1 1 1 2" first)
   expect_output(example_own_policies "converged.*: +(19|20)[.0-9]* +(29|30)[0-9]" own_policies)
   expect_output(example_panther_figure_1 "none +sinusoidal +2 +0 +0" panther --figure 1 --replicates 2)
   expect_output(example_panther_figure_2 "weibull . wrapped_cauchy +2 " panther --figure 2 --max-states 2)

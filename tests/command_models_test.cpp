@@ -46,7 +46,7 @@ TEST_CASE("a model with a little of everything is fitted, saved, decoded and for
       "pugmark fit dives.csv --stream 'minutes:rounded(gamma)' --stream buzzes:negative_binomial "
       "--stream 'hits:binomial(trials)' "
       "--stream call:categorical --stream a,b:multivariate_normal --effect 'minutes:mean ~ "
-      "spline(heat, k=6) + random(id)' "
+      "spline(heat, k=6) + random(id) + spline(trials, k=4)' "
       "--dwell poisson --share a:sd --fix b:sd=1,free -o model.json --tables tables");
   CHECK_THAT(result.out, mentions("poisson dwell") && mentions("effective parameters") &&
                              mentions("probability of none"));
@@ -55,7 +55,7 @@ TEST_CASE("a model with a little of everything is fitted, saved, decoded and for
   CHECK_THAT(saved.model.get("a,b", "correlation")[1], near(-0.5, 0.15));
   CHECK(saved.model.get("a", "sd")[0] == saved.model.get("a", "sd")[1]);
   CHECK((saved.model.is_fixed(saved.model.layout().locate("b", "sd"), 0) &&
-         saved.smooths.size() == 4));
+         saved.smooths.size() == 6));
   io::Json again = io::to_json<Model>(saved);
   for (const char* part : {"streams", "effects", "dwell", "penalties"})
     CHECK(again[part] == saved.json[part]);

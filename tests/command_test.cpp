@@ -46,6 +46,19 @@ TEST_CASE("a collar file alone gives the model that made it", "[command]") {
   CHECK(shell.fit("collar.csv --threads 1") == model);
 }
 
+TEST_CASE("the tutorial's commands run", "[command]") {
+  const Scratch shell{PUGMARK_PROGRAM};
+  std::filesystem::create_directory_symlink(std::filesystem::absolute("examples"),
+                                            shell.path("examples"));
+  const std::string page = io::read_bytes("docs/tutorial.md");
+  for (std::size_t at = page.find("```sh"); at != std::string::npos; at = page.find("```sh", at)) {
+    at += 5;
+    shell("set -e" + page.substr(at, page.find("```", at) - at));
+  }
+  for (const char* file : {"report.html", "states.csv", "future.csv"})
+    CHECK(shell.text(file).size() > 1000);
+}
+
 TEST_CASE("raw, prepared, gzipped and piped files fit alike, with covariates filled", "[command]") {
   const Collar shell;
   shell("pugmark prepare collar.csv --solar -o steps.csv && gzip -c collar.csv > collar.gz");

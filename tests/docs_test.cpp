@@ -1,6 +1,7 @@
 // The code that the docs show.
 
 #include "support/catch.hpp"
+#include "support/layouts.hpp"
 
 #include <pugmark/io/model_file.hpp>
 #include <pugmark/io/summaries.hpp>
@@ -49,7 +50,7 @@ TEST_CASE("the guides to the library and to analysis", "[docs]") {
   CHECK(by_hour.size() == 48);
 }
 
-TEST_CASE("the README and the page on model files", "[docs]") {
+TEST_CASE("the page on model files", "[docs]") {
   const Model truth = io::load_model("examples/demo_model.json").model;
   const Tracks tracks = simulate(truth, hourly_tracks({500}), 1).tracks;
   const auto path =
@@ -63,4 +64,29 @@ TEST_CASE("the README and the page on model files", "[docs]") {
   const Model loaded = io::load_model(path).model;
   std::filesystem::remove(path);
   CHECK(viterbi(loaded, tracks) == decoded);
+}
+
+TEST_CASE("the guide to models", "[docs]") {
+  const Model truth = io::load_model("examples/demo_model.json").model;
+  Tracks tracks = simulate(truth, covariate_tracks({300, 300, 300}), 1).tracks;
+
+  Hmm model{states<2>, Joint{Gamma{"step"}, VonMises{"angle"}}, CyclicSpline{"hour"}};
+  model.add_effect("step", "mean", Terms{Spline{"heat", tracks}, RandomIntercept{tracks}});
+  model.add_effect("angle", "mean", Toward{"goal"});
+  CHECK(fit(model, tracks).smooths.size() == 6);
+
+  Hmm bouts{states<2>, Gamma{"step"}};
+  bouts.set_dwell(NegativeBinomial{"dwell"});
+  const auto fitted = fit(bouts, tracks);
+  CHECK(fitted.converged());
+
+  const Forecast ahead = forecast(fitted.model, tracks, {.steps = 24, .quantiles = {0.1, 0.9}});
+  CHECK(ahead.states.rows() == 72);
+
+  Hmm strict{states<3>, Joint{Gamma{"step"}, VonMises{"angle"}}};
+  strict.fix("angle", "mean", {pi, missing, 0});  // free in the second state
+  strict.share("angle", "concentration", {0, 1});
+  strict.forbid(0, 2);
+  strict.known_states = "seen";
+  CHECK(Problem{strict, tracks}.coordinates.free_parameters() == 9 + 5 + 2);
 }

@@ -47,10 +47,10 @@ TEST_CASE("EM and direct fits agree and recover every family", "[fit]") {
     const Tracks tracks = simulate(truth, hourly_tracks({1500, 1, 2, 500, 40}), 1).tracks;
     const auto fitted = check_methods_agree(Hmm{2, family.streams}, tracks);
     CHECK(fitted.log_likelihood > log_likelihood(truth, tracks));
-    const Matrix& expected = truth.parameters().emission;
-    CHECK(((fitted.model.parameters().emission - expected).array().abs() <
-           0.05 + 0.2 * expected.array().abs())
-              .all());
+    const auto estimates = Uncertainty{fitted.model, tracks}.parameters();
+    const Vector expected = parameter_values(truth);
+    for (Index k = 0; k < truth.parameters().emission.size(); ++k)
+      CHECK_THAT(estimates[k].value, near(expected[k], 4 * estimates[k].standard_error));
   }
 }
 

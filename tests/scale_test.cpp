@@ -48,7 +48,12 @@ TEST_CASE("a search on a sample ends at the maximum of all the data", "[scale]")
   RowList rows(2000);
   std::iota(rows.begin(), rows.end(), 0);
   const Tracks opening{tracks.table().take(rows)};
-  CHECK((smoothed_probabilities(fitted.model, tracks).topRows(1500) - smoothed_probabilities(fitted.model, opening).topRows(1500)).norm() < 1e-9);
-  CHECK((filtered_probabilities(fitted.model, tracks).topRows(2000) - filtered_probabilities(fitted.model, opening)).norm() < 1e-9);
-  CHECK(std::ranges::equal(std::span<const int>{viterbi(fitted.model, tracks)}.first(1500), std::span<const int>{viterbi(fitted.model, opening)}.first(1500)));
+  CHECK((smoothed_probabilities(fitted.model, tracks).topRows(1500) -
+         smoothed_probabilities(fitted.model, opening).topRows(1500))
+            .norm() < 1e-9);
+  CHECK((filtered_probabilities(fitted.model, tracks).topRows(2000) -
+         filtered_probabilities(fitted.model, opening))
+            .norm() < 1e-9);
+  CHECK(std::ranges::equal(std::span<const int>{viterbi(fitted.model, tracks)}.first(1500),
+                           std::span<const int>{viterbi(fitted.model, opening)}.first(1500)));
 }

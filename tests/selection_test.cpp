@@ -51,7 +51,7 @@ TEST_CASE("selection finds the generating model, and no model is below one neste
     CHECK(row.by(Criterion::icl).value >= row.bic() - 1e-9);
     for (const Ranked& nested : selection.rows) {
       if (nested.model.states() <= row.model.states() &&
-          nested.model.offset(1) <= row.model.offset(1) &&
+          nested.model.streams()[0]->size() <= row.model.streams()[0]->size() &&
           nested.model.transition().terms().size() <= row.model.transition().terms().size()) {
         CHECK(row.log_likelihood > nested.log_likelihood - 1e-5);
       }

@@ -15,7 +15,7 @@ void add_boxes(const Subject& subject, std::size_t s, Tidy& table) {
   }
   for (std::size_t state = 0; state < by_state.size(); ++state) {
     Numbers& own = by_state[state];
-    std::ranges::sort(own);
+    sort_numbers(own);
     if (!own.empty())
       table.add(subject.column(s), subject.states[state], own.front(), quantile(own, 0.25),
                 quantile(own, 0.5), quantile(own, 0.75), own.back());
@@ -79,8 +79,8 @@ void add_check_tables(const Subject& subject, Tables& tables) {
     timed.set({" hour", subject.setting.hour});  // no column's name starts with a space
 
   const auto max_lag = static_cast<int>(std::clamp<Index>(timed.longest() / 4, 1, 48));
-  for (std::size_t s = 0;
-       const Residuals& residuals : pseudo_residuals(*subject.model, *subject.tracks)) {
+  for (std::size_t s = 0; const Residuals& residuals :
+                          pseudo_residuals(*subject.model, *subject.tracks, 1, subject.threads)) {
     if (subject.dives && subject.about(s).support != Support::binary &&
         subject.about(s).levels.empty())
       add_boxes(subject, s, tables["box_plots"]);

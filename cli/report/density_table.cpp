@@ -42,7 +42,7 @@ Numbers histogram_values(const Numbers& values, const Stream::Description& about
     scaled.push_back(logs ? std::log10(value)
                           : (about.support == Support::angle ? wrap_angle(value) : value));
   }
-  std::ranges::sort(scaled);
+  sort_numbers(scaled);
   return scaled;
 }
 
@@ -59,6 +59,21 @@ std::vector<const double*> typical_parameters(const Subject& subject, std::size_
       chosen.push_back(parameters.of(subject.margin(s), row, state));
   }
   return chosen;
+}
+
+double natural(double place, bool logs) { return logs ? std::pow(10, place) : place; }
+
+void add_bars(const std::string& column, const Numbers& scaled, const Bins& bins, bool logs,
+              double observed, Tidy& table) {
+  for (int k = 0; k < bins.count; ++k) {
+    const double left = bins.low + k * bins.width;
+    const auto end = k + 1 < bins.count
+                         ? std::ranges::lower_bound(scaled, left + bins.width)
+                         : std::ranges::upper_bound(scaled, left + bins.width * (1 + 1e-9));
+    const auto rows = static_cast<double>(end - std::ranges::lower_bound(scaled, left));
+    table.add(column, "observed", nullptr, natural(left, logs), natural(left + bins.width, logs),
+              rows / observed / bins.width);
+  }
 }
 
 void add_densities(const Subject& subject, std::size_t s, const RowParameters& parameters,
@@ -78,16 +93,7 @@ void add_densities(const Subject& subject, std::size_t s, const RowParameters& p
 
   const double unit = about.unit > 0 ? about.unit : 1;
   const Bins bins{scaled, about.support, unit};
-  const auto natural = [&](double place) { return logs ? std::pow(10, place) : place; };
-  for (int k = 0; k < bins.count; ++k) {
-    const double left = bins.low + k * bins.width;
-    const auto end = k + 1 < bins.count
-                         ? std::ranges::lower_bound(scaled, left + bins.width)
-                         : std::ranges::upper_bound(scaled, left + bins.width * (1 + 1e-9));
-    const auto rows = static_cast<double>(end - std::ranges::lower_bound(scaled, left));
-    table.add(about.column, "observed", nullptr, natural(left), natural(left + bins.width),
-              rows / observed / bins.width);
-  }
+  add_bars(about.column, scaled, bins, logs, observed, table);
 
   const int count = parameters.varies(subject.margin(s).owner) ? 100 : 1;
   std::vector<std::vector<const double*>> typical;
@@ -97,7 +103,7 @@ void add_densities(const Subject& subject, std::size_t s, const RowParameters& p
   for (int k = 0; k < points; ++k) {
     const double y = about.discrete()
                          ? nearest_multiple(bins.low + (k + 0.5) * bins.width - unit / 4, unit)
-                         : natural(bins.low + bins.width * bins.count * k / (points - 1));
+                         : natural(bins.low + bins.width * bins.count * k / (points - 1), logs);
     if (!objection(about.support, y).empty() || (!about.discrete() && about.has_mass_at(y)))
       continue;
     double total = 0;

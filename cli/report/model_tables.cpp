@@ -6,8 +6,6 @@
 
 namespace cli {
 
-using Json = nlohmann::json;
-
 namespace {
 
 Estimate shown(const Estimate& estimate, bool intervals) {
@@ -64,7 +62,7 @@ Json level_of(const Transition& transition, const std::string& covariate, double
 Numbers grid_of(const Subject& subject, const Transition& transition,
                 const std::string& covariate) {
   Numbers values = read_covariate(transition, *subject.tracks, covariate);
-  std::ranges::sort(values);
+  sort_numbers(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
   constexpr int points = 60;
   if (values.size() <= points || transition.levels().contains(covariate)) return values;

@@ -14,8 +14,6 @@
 
 namespace cli {
 
-using Json = nlohmann::json;
-
 extern const char* const page_shell;  // made by assets.cmake
 
 namespace {
@@ -23,7 +21,7 @@ namespace {
 /// Long-tailed positive values.
 bool reads_better_in_logs(const Stream& stream, Numbers values) {
   std::erase_if(values, [](double value) { return !(value > 0); });
-  std::ranges::sort(values);
+  sort_numbers(values);
   const bool positive = stream.about.support == Support::positive ||
                         stream.about.support == Support::positive_or_zero;
   return positive && !stream.about.discrete() && !values.empty() &&

@@ -6,8 +6,6 @@
 
 namespace cli {
 
-using Json = nlohmann::json;
-
 namespace {
 
 /// Each individual's rows, and their tracks.

@@ -14,14 +14,16 @@
 
 namespace cli {
 
+using Json = nlohmann::ordered_json;
+
 struct Tidy {
   Names columns;
-  nlohmann::json rows = nlohmann::json::array();
+  Json rows = Json::array();
   std::string note{};  ///< what was thinned or left out
 
   template <class... Cells>
   void add(const Cells&... cells) {
-    rows.push_back(nlohmann::json::array({cells...}));
+    rows.push_back(Json::array({cells...}));
   }
 };
 

@@ -17,6 +17,7 @@
 #include <boost/random/gamma_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/poisson_distribution.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <nlohmann/json.hpp>
 
 #include <filesystem>

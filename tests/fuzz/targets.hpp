@@ -32,7 +32,10 @@ inline void table(const std::string& text) {
     const io::Sheet sheet{io::to_utf8(text, "UTF-8", "text"), "text"};
     for (Index column = 0; column < std::min<Index>(std::ssize(sheet.names()), 8); ++column) {
       require(std::ssize(sheet.labels(column).codes) == sheet.rows(), "a column lost rows");
-      attempt([&] { require(std::ssize(io::numbers_or_hours(sheet, column)) == sheet.rows(), "a column lost rows"); });
+      attempt([&] {
+        require(std::ssize(io::numbers_or_hours(sheet, column)) == sheet.rows(),
+                "a column lost rows");
+      });
     }
     attempt([&] { io::find_id(sheet), io::find_longitude(sheet), io::find_easting(sheet); });
     if (const auto columns = io::find_time(sheet); !columns.empty()) io::read_times(sheet, columns);
@@ -49,16 +52,20 @@ inline void timestamps(const std::string& text) {
         require(!std::isinf(seconds), "a time is infinite");
         if (!times.calendar || is_missing(seconds)) continue;
         const auto again = io::Moment::parse(timestamp_text(seconds));
-        require(again && std::abs(again->time(io::DateOrder::ymd) - seconds) < 0.01, "a time does not read back");
+        require(again && std::abs(again->time(io::DateOrder::ymd) - seconds) < 0.01,
+                "a time does not read back");
       }
     }
   });
 }
 
 inline void terms(const std::string& text) {
-  const io::Vocabulary vocabulary{
-      .levels = [](const std::string& column, bool forced) { return forced || column == "habitat" ? Names{"fen", "wood"} : Names{}; },
-      .range = [](const std::string&) { return Numbers{0, 1}; }};
+  const io::Vocabulary vocabulary{.levels =
+                                      [](const std::string& column, bool forced) {
+                                        return forced || column == "habitat" ? Names{"fen", "wood"}
+                                                                             : Names{};
+                                      },
+                                  .range = [](const std::string&) { return std::array{0.0, 1.0}; }};
   attempt([&] { io::parse_effect(text, vocabulary); });
   attempt([&] {
     const Transition transition = io::parse_transition(text, vocabulary);
@@ -66,7 +73,8 @@ inline void terms(const std::string& text) {
     Names again;
     attempt([&] { again = io::parse_transition(transition.formula(), vocabulary).terms(); });
     require(again == transition.terms(), "a formula does not read back");
-    static_cast<void>(transition.basis(Matrix::Ones(std::ssize(transition.covariates()), 1), [](Index) { return "here"; }));
+    static_cast<void>(transition.basis(Matrix::Ones(std::ssize(transition.covariates()), 1),
+                                       [](Index) { return "here"; }));
   });
 }
 

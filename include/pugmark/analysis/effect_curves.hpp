@@ -31,13 +31,9 @@ inline std::vector<CurvePoint> effect_curve(const Uncertainty& uncertainty, cons
                                  name == covariate ? grid : Numbers(grid.size(), held)));
     }
   }
-  for (const auto& stream : layout.streams()) {
-    if (!stream->about.trials_column.empty() && !table.has(stream->about.trials_column))
-      table.set({stream->about.trials_column, Numbers(grid.size(), 1)});
-  }
   const Tracks rows{table};
   return detail::curve(uncertainty, grid, false, layout.rows()[row].link, [&](const Model& model) {
-    const RowParameters parameters{model, rows};
+    const RowParameters parameters{model, rows, false};
     return Matrix{Matrix::NullaryExpr(model.states(), rows.rows(), [&](Index state, Index place) {
       return parameters.of(own->stream, place, static_cast<int>(state))[own->parameter];
     })};

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <pugmark/emission/stream.hpp>
-
-#include <boost/math/quadrature/gauss.hpp>
+#include <pugmark/numeric/quadrature.hpp>
 
 #include <cmath>
 #include <functional>
@@ -18,27 +17,51 @@ namespace detail {
 /// Maps the real line onto a support, on which scale the built-in densities are smooth.
 inline Link link_onto(Support support) {
   if (support == Support::real) return Link::identity;
+  if (support == Support::angle) return Link::angle;
   return support == Support::proportion || support == Support::unit_interval ? Link::logit
                                                                              : Link::log;
 }
 
-/// On that scale, the range outside which a state has next to no probability.
+/// On that scale, where a state's CDF reaches a probability.
+inline double place_of(const Stream& stream, const double* state, double probability) {
+  const Link link = link_onto(stream.about.support);
+  const double limit =
+      link == Link::identity ? 1e100 : (stream.about.discrete() || link == Link::logit ? 36 : 700);
+  std::array ends{-limit, limit};
+  for (int halving = 0; halving < 400; ++halving) {
+    const double middle = (ends[0] + ends[1]) / 2;
+    ends[stream.cdf(from_link_scale(link, middle), state) < probability ? 0 : 1] = middle;
+  }
+  return ends[1];
+}
+
+/// And the range outside which it has next to no probability.
 inline std::array<double, 2> bulk(const Stream& stream, const double* state) {
   const Support support = stream.about.support;
   if (support == Support::angle) return {stream.mean(state) - pi, stream.mean(state) + pi};
-  const Link link = link_onto(support);
-  const double limit =
-      link == Link::identity ? 1e100 : (stream.about.discrete() || link == Link::logit ? 36 : 700);
   const double at_zero = is_point_mass(support, 0) ? stream.cdf(0, state) : 0;
-  const auto where = [&](double probability) {
-    std::array ends{-limit, limit};
-    for (int halving = 0; halving < 400; ++halving) {
-      const double middle = (ends[0] + ends[1]) / 2;
-      ends[stream.cdf(from_link_scale(link, middle), state) < probability ? 0 : 1] = middle;
+  return {place_of(stream, state, at_zero + 1e-15), place_of(stream, state, 1 - 1e-15)};
+}
+
+/// Calls `visit(value, width)` over such a range. The real line is drawn in by sinh beyond the
+/// quartiles, so that heavy tails leave the peak its share of the nodes.
+template <class Visit>
+void each_node(const Stream& stream, const double* state, std::array<double, 2> range, int pieces,
+               Visit visit) {
+  const Link link = link_onto(stream.about.support);
+  const bool real = link == Link::identity;
+  const double centre = real ? place_of(stream, state, 0.5) : 0;
+  const double width = real ? place_of(stream, state, 0.75) - centre : 1;
+  for (double& end : range) end = real ? std::asinh((end - centre) / width) : end;
+  const double length = (range[1] - range[0]) / pieces;
+  for (int piece = 0; piece < pieces; ++piece) {
+    for (int node = 0; node < 30; ++node) {
+      const auto [place, weight] = gauss_node<30>(node);
+      const double u = range[0] + length * (piece + place);
+      const double y = real ? centre + width * std::sinh(u) : from_link_scale(link, u);
+      visit(y, length * weight * (real ? width * std::cosh(u) : link_slope(link, y)));
     }
-    return ends[1];
-  };
-  return {where(at_zero + 1e-15), where(1 - 1e-15)};
+  }
 }
 
 }  // namespace detail
@@ -62,7 +85,7 @@ inline Vector partial_moments(const Stream& stream, const double* state, const T
   };
   const Support support = stream.about.support;
   const auto [low, high] = detail::bulk(stream, state);
-  const Link link = support == Support::angle ? Link::angle : detail::link_onto(support);
+  const Link link = detail::link_onto(support);
   if (stream.about.discrete()) {
     // Every value, or of very many, evenly spaced ones that stand for those between them.
     const double unit = stream.about.unit > 0 ? stream.about.unit : 1;
@@ -76,16 +99,7 @@ inline Vector partial_moments(const Stream& stream, const double* state, const T
   for (const double end : {0.0, 1.0}) {
     if (is_point_mass(support, end)) add(end, 1);
   }
-  using Rule = boost::math::quadrature::gauss<double, 30>;
-
-  const double half = (high - low) / (2 * pieces);
-  for (int piece = 0; piece < pieces; ++piece) {
-    for (std::size_t k = 0; k < 2 * Rule::abscissa().size(); ++k) {
-      const double y = from_link_scale(
-          link, low + half * (2 * piece + 1 + (k % 2 == 0 ? 1 : -1) * Rule::abscissa()[k / 2]));
-      add(y, half * Rule::weights()[k / 2] * link_slope(link, y));
-    }
-  }
+  detail::each_node(stream, state, {low, high}, pieces, add);
   return moments;
 }
 

@@ -67,7 +67,7 @@ inline Band band_of(Numbers values, double level = 0.95) {
   require_level(level);
   std::erase_if(values, is_missing);
   if (values.empty()) return {};
-  std::ranges::sort(values);
+  sort_numbers(values);
   const Vector all = to_vector(values);
   const double variance =
       (all.array() - all.mean()).square().sum() / static_cast<double>(all.size() - 1);

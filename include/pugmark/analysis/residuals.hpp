@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -41,9 +42,35 @@ inline double to_residual(double probability) {
   return normal_quantile(std::clamp(probability, 0x1p-53, 1 - 0x1p-53));
 }
 
+/// Each state's CDF at a value and, below it, any mass there. A discrete value's are worked out
+/// once.
+class Distributions {
+ public:
+  Distributions(const Margin& margin, const RowParameters& parameters, int states)
+      : margin_(margin), parameters_(&parameters), fresh_(2, states) {}
+
+  const Matrix& at(double y, Index row) {
+    const Stream& stream = *margin_.stream;
+    if (const auto seen = known_.find(y); seen != known_.end()) return seen->second;
+    for (int state = 0; state < fresh_.cols(); ++state) {
+      const double* own = parameters_->of(margin_, row, state);
+      fresh_(0, state) = stream.cdf(y, own);
+      fresh_(1, state) = stream.about.has_mass_at(y) ? std::exp(stream.log_density(y, own)) : 0;
+    }
+    if (stream.about.discrete() && !parameters_->varies(margin_.owner)) known_.emplace(y, fresh_);
+    return fresh_;
+  }
+
+ private:
+  Margin margin_;
+  const RowParameters* parameters_;
+  Matrix fresh_;
+  std::map<double, Matrix> known_;
+};
+
 inline Residuals stream_residuals(const Margin& margin, const RowParameters& parameters,
                                   const Tracks& tracks, const Matrix& predicted,
-                                  std::vector<int> path, Random& random) {
+                                  std::vector<int> path, Random& random, int threads) {
   const Stream& stream = *margin.stream;
   const Support support = stream.about.support;
   const Numbers values = read_margin(stream, tracks.table());
@@ -54,19 +81,26 @@ inline Residuals stream_residuals(const Margin& margin, const RowParameters& par
       support == Support::angle ? std::ranges::count_if(values, is_reversal) : 0);
   const double share = reversals / static_cast<double>(std::ssize(values) -
                                                        std::ranges::count_if(values, is_missing));
-  Vector below(predicted.cols());
-  for (const auto row : tracks.order()) {
-    const double y = values[row];
-    if (is_missing(y)) continue;
-    const double part = random.uniform();
-    for (int state = 0; state < below.size(); ++state) {
-      const double* own = parameters.of(margin, row, state);
-      below[state] = reversals > 0 && is_reversal(y) ? 1 - part * share : stream.cdf(y, own);
-      if (stream.about.has_mass_at(y)) below[state] -= part * std::exp(stream.log_density(y, own));
+  Numbers parts(values.size());
+  for (const auto row : tracks.order()) parts[row] = is_missing(values[row]) ? 0 : random.uniform();
+  constexpr Index chunk = 4096;
+  parallel_for((tracks.rows() + chunk - 1) / chunk, threads, [&](Index item, int /*worker*/) {
+    Distributions states{margin, parameters, static_cast<int>(predicted.cols())};
+    for (Index row = item * chunk; row < std::min(tracks.rows(), (item + 1) * chunk); ++row) {
+      const double y = values[row];
+      if (is_missing(y)) continue;
+      const Matrix& own = states.at(y, row);
+      double overall = 0;
+      for (int state = 0; state < own.cols(); ++state) {
+        const double below = reversals > 0 && is_reversal(y)
+                                 ? 1 - parts[row] * share
+                                 : own(0, state) - parts[row] * own(1, state);
+        overall += predicted(row, state) * below;
+        if (state == result.states[row]) result.within_state[row] = to_residual(below);
+      }
+      result.overall[row] = to_residual(overall);
     }
-    result.overall[row] = to_residual(predicted.row(row).dot(below));
-    result.within_state[row] = to_residual(below[result.states[row]]);
-  }
+  });
   return result;
 }
 
@@ -74,7 +108,7 @@ inline Residuals stream_residuals(const Margin& margin, const RowParameters& par
 
 /// For each observed column. They are randomised over any point mass, by `seed`.
 inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks& tracks,
-                                               std::uint64_t seed = 1) {
+                                               std::uint64_t seed = 1, int threads = 0) {
   const Problem problem{model, tracks};
   const Matrix predicted = predicted_probabilities(problem, tracks);
   const RowParameters parameters{model, tracks};
@@ -82,7 +116,8 @@ inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks&
   const std::vector<int> path = sample_path(problem, tracks, random);
   std::vector<Residuals> all;
   for (const Margin& margin : model.layout().margins())
-    all.push_back(detail::stream_residuals(margin, parameters, tracks, predicted, path, random));
+    all.push_back(
+        detail::stream_residuals(margin, parameters, tracks, predicted, path, random, threads));
   return all;
 }
 

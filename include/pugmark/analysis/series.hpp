@@ -52,7 +52,7 @@ struct QuantilePair {
 /// The sorted values against the standard normal's quantiles.
 inline std::vector<QuantilePair> qq_points(Numbers values) {
   std::erase_if(values, is_missing);
-  std::ranges::sort(values);
+  sort_numbers(values);
   std::vector<QuantilePair> points;
   for (double rank = 0.5; const double value : values) {
     points.push_back({normal_quantile(rank++ / static_cast<double>(values.size())), value});

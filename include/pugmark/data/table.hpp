@@ -5,6 +5,7 @@
 #include <pugmark/numeric/pack.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -24,6 +25,24 @@ inline bool is_missing(double value) { return std::isnan(value); }
 
 using Numbers = std::vector<double>;
 using RowList = std::vector<std::int32_t>;
+
+/// The least and the greatest of the values that are not missing; infinite if there are none.
+inline std::array<double, 2> ends_of(const Numbers& values) {
+  Pack low = broadcast(infinity);
+  Pack high = -low;
+  const auto take = [&](Pack some) {
+    low = smaller(some, low);
+    high = larger(some, high);
+  };
+  std::size_t row = 0;
+  for (; row + pack_width <= values.size(); row += pack_width) take(load_pack(&values[row]));
+  for (; row < values.size(); ++row) take(broadcast(values[row]));
+  for (int k = 0; k < pack_width; ++k) {
+    low = smaller(broadcast(low[k]), low);
+    high = larger(broadcast(high[k]), high);
+  }
+  return {low[0], high[0]};
+}
 
 /// A column of text, held as codes into its distinct values in order of first appearance.
 struct Labels {

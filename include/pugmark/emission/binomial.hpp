@@ -31,7 +31,7 @@ struct Binomial {
   static Binomial with_trials(double count) { return {{}, count}; }
 
   [[nodiscard]] Values<3> features(double y) const {
-    return {y, trials - y, log_gamma(trials + 1) - log_gamma(y + 1) - log_gamma(trials - y + 1)};
+    return {y, trials - y, log_factorial(trials) - log_factorial(y) - log_factorial(trials - y)};
   }
   static constexpr auto coefficients = Bernoulli::coefficients;
   static Pack kernel(const Packs<3>& y, const Packs<2>& state) {

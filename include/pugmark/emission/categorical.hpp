@@ -25,9 +25,6 @@ class CategoricalStream final : public Stream {
                       Index /*stride*/) const override {
     std::copy_n(columns[0], rows, features);
   }
-  [[nodiscard]] std::string_view objection(double y, double trials) const override {
-    return y > size() ? "is not the index of a level" : Stream::objection(y, trials);
-  }
 
   void coefficients(const Pack* odds, Pack* result) const override {
     result[0] = -log(total(odds));

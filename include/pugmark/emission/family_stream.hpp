@@ -19,11 +19,6 @@ class FamilyStream final : public Stream {
  public:
   explicit FamilyStream(const Given& family) : Stream(describe(family)), family_(family) {}
 
-  [[nodiscard]] std::string_view objection(double y, double trials) const override {
-    return y > trials ? "is more than the number of trials; correct one of them"
-                      : Stream::objection(y, trials);
-  }
-
   void write_features(const double* const* columns, Index rows, double* features,
                       Index stride) const override {
     const double* trials = about.trials_column.empty() ? nullptr : columns[1];

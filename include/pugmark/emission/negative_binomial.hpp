@@ -26,14 +26,14 @@ struct NegativeBinomial {
   }
   static Pack kernel(const Packs<2>& y, const Packs<6>& state) {
     const Pack total = y[0] + state[1];
-    return total * log1p((y[0] - state[0]) * state[2]) + y[0] * state[3] - y[1] +
+    return total * log_ratio(y, state) + y[0] * state[3] - y[1] +
            (state[4] - stirling_gap(total).value);
   }
   /// The gradient, and the square of the size's, as its information has no closed form.
   static Packs<3> statistics(const Packs<2>& y, const Packs<6>& state) {
     const Pack excess = (y[0] - state[0]) * state[2];
-    const Pack by_size =
-        state[1] * (log1p(excess) - excess + (state[5] - stirling_gap(y[0] + state[1]).slope));
+    const Pack by_size = state[1] * (log_ratio(y, state) - excess +
+                                     (state[5] - stirling_gap(y[0] + state[1]).slope));
     return {state[1] * excess, by_size, by_size * by_size};
   }
   static Score<2> score(const Packs<2>& p, const Packs<3>& means) {
@@ -52,6 +52,12 @@ struct NegativeBinomial {
   }
   static double mean(const Values<2>& p) { return p[0]; }
   static double variance(const Values<2>& p) { return p[0] + square(p[0]) / p[1]; }
+
+ private:
+  /// Of y + size to mean + size.
+  static Pack log_ratio(const Packs<2>& y, const Packs<6>& state) {
+    return log1p((y[0] - state[0]) * state[2], (y[0] + state[1]) * state[2]);
+  }
 };
 
 }  // namespace pugmark

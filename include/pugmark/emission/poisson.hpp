@@ -18,7 +18,7 @@ struct Poisson {
   static constexpr Support support = Support::count;
   static constexpr std::array parameters{Parameter{"lambda", Link::log}};
 
-  static Values<2> features(double y) { return {y, log_gamma(y + 1)}; }
+  static Values<2> features(double y) { return {y, log_factorial(y)}; }
   static Packs<2> coefficients(const Packs<1>& p) { return {p[0], log(p[0])}; }
   static Pack kernel(const Packs<2>& y, const Packs<2>& state) {
     return y[0] * state[1] - y[1] - state[0];

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <pugmark/emission/joint.hpp>
-
-#include <boost/math/quadrature/gauss.hpp>
+#include <pugmark/numeric/quadrature.hpp>
 
 #include <algorithm>
 #include <array>
@@ -35,12 +34,6 @@ class RoundedStream final : public Stream {
   RoundedStream(std::shared_ptr<const Stream> inner, double unit)
       : Stream(describe(*inner, unit)), inner_(std::move(inner)) {}
 
-  [[nodiscard]] std::string_view objection(double y, double trials) const override {
-    return std::abs(std::remainder(y / about.unit, 1)) > 0.05
-               ? "is not a multiple of the unit that it is rounded to; give the unit that was used"
-               : Stream::objection(y, trials);
-  }
-
   /// The value, then the family's features at each node.
   void write_features(const double* const* columns, Index rows, double* features,
                       Index stride) const override {
@@ -48,7 +41,7 @@ class RoundedStream final : public Stream {
       if (is_missing(features[row] = columns[0][row])) continue;
       const auto [low, high] = interval(columns[0][row]);
       for (int node = 0; node < nodes; ++node) {
-        const double y = std::lerp(low, high, rule<nodes>(node)[0]);
+        const double y = std::lerp(low, high, gauss_node<nodes>(node)[0]);
         inner_->write_features(std::array{&y}.data(), 1,
                                features + row + first_feature(node) * stride, stride);
       }
@@ -105,11 +98,11 @@ class RoundedStream final : public Stream {
     constexpr int fine = 30;
     std::array<double, fine> logs{};
     for (int node = 0; node < fine; ++node)
-      logs[node] = inner_->log_density(std::lerp(low, high, rule<fine>(node)[0]), parameters);
+      logs[node] = inner_->log_density(std::lerp(low, high, gauss_node<fine>(node)[0]), parameters);
     const double top = std::max(std::ranges::max(logs), -1e308);
     double total = 0;
     for (int node = 0; node < fine; ++node)
-      total += rule<fine>(node)[1] * std::exp(logs[node] - top);
+      total += gauss_node<fine>(node)[1] * std::exp(logs[node] - top);
     return top + std::log(total * (high - low));
   }
   [[nodiscard]] double cdf(double y, const double* parameters) const override {
@@ -154,19 +147,6 @@ class RoundedStream final : public Stream {
     return description;
   }
 
-  /// The place in (0, 1) and the weight of a node of Gauss's rule, from the lowest.
-  template <int Count>
-  static std::array<double, 2> rule(int node) {
-    using Gauss = boost::math::quadrature::gauss<double, Count == nodes ? 30 : Count>;
-    constexpr std::array<std::array<double, 2>, 3> five{{{0, 128.0 / 225},
-                                                         {0.5384693101056831, 0.47862867049936647},
-                                                         {0.906179845938664, 0.23692688505618908}}};
-    const int k = node < Count / 2 ? (Count - 1) / 2 - node : node - Count / 2;
-    const auto [place, weight] =
-        Count == nodes ? five[k] : std::array{Gauss::abscissa()[k], Gauss::weights()[k]};
-    return {(1 + (node < Count / 2 ? -place : place)) / 2, weight / 2};
-  }
-
   [[nodiscard]] Index first_feature(int node) const { return 1 + node * inner_->about.features; }
   [[nodiscard]] double lowest() const { return about.support == Support::real ? -infinity : 0; }
   [[nodiscard]] double highest() const {
@@ -207,7 +187,7 @@ class RoundedStream final : public Stream {
                         : Pack{};
         for (int node = 0; node < nodes; ++node)
           own.total += own.parts[node] =
-              rule<nodes>(node)[1] * exp_without_overflow(logs[node] - own.top);
+              gauss_node<nodes>(node)[1] * exp_without_overflow(logs[node] - own.top);
         visit(entry++, state, own);
       }
     }

@@ -89,6 +89,16 @@ class Stream {
           support == Support::positive_or_zero && parameters.back().name == "zero_mass";
       return concatenate(unit > 0 ? "rounded " : "", zeros ? "zero-inflated " : "", family);
     }
+    /// Why a value cannot be, in a row with `given` trials, and what to do about it; empty if it
+    /// can.
+    [[nodiscard]] std::string_view objection(double y, double given) const {
+      if (y > given) return "is more than the number of trials; correct one of them";
+      if (!levels.empty() && y >= static_cast<double>(levels.size()))
+        return "is not the index of a level";
+      if (unit > 0 && std::abs(y / unit - std::round(y / unit)) > 0.05)
+        return "is not a multiple of the unit that it is rounded to; give the unit that was used";
+      return pugmark::objection(support, y);
+    }
     /// Whether the density at a value is a probability.
     [[nodiscard]] bool has_mass_at(double y) const { return unit > 0 || is_point_mass(support, y); }
     [[nodiscard]] bool discrete() const { return has_mass_at(0.5); }
@@ -111,11 +121,6 @@ class Stream {
     if (columns.empty()) columns.push_back(about.column);
     if (!about.trials_column.empty()) columns.push_back(about.trials_column);
     return columns;
-  }
-
-  /// Why a value cannot be, and what to do about it; empty if it can.
-  [[nodiscard]] virtual std::string_view objection(double y, double /*trials*/) const {
-    return pugmark::objection(about.support, y);
   }
 
   /// From `rows` values of each input. A row with nothing observed is left as it is.

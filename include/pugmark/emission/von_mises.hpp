@@ -1,8 +1,7 @@
 #pragma once
 
 #include <pugmark/emission/circular.hpp>
-
-#include <boost/math/quadrature/gauss.hpp>
+#include <pugmark/numeric/quadrature.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -47,10 +46,12 @@ struct VonMises {
     const double k = p[1];
     const double reach = k < 20 ? pi : 2 * std::asin(std::sqrt(20 / k));  // e^-40 of the peak
     const double total = 2 * pi * scaled_bessel<0>(broadcast(k))[0];
-    const auto curve = [k](double x) { return std::exp(-2 * k * square(std::sin(x / 2))); };
     return detail::circular_cdf(y, p[0], [&](double x) {
-      using Quadrature = boost::math::quadrature::gauss<double, 30>;
-      return x < reach ? Quadrature::integrate(curve, 0.0, x) / total : 0.5;
+      if (x >= reach) return 0.5;
+      Pack area{};
+      for (const auto& [places, weights] : nodes())
+        area += weights * exp_without_overflow(-2 * k * square(unit_vector(0.5 * x * places)[1]));
+      return x * sum(area) / total;
     });
   }
   /// Rejection from a wrapped Cauchy, as in Best and Fisher (1979), but in the half angle, which
@@ -68,6 +69,21 @@ struct VonMises {
   static double mean(const Values<2>& p) { return p[0]; }
 
  private:
+  using Rule = std::array<Packs<2>, 32 / pack_width>;
+
+  /// Gauss's rule on (0, 1): packs of places and of their weights.
+  static const Rule& nodes() {
+    static const Rule packed = [] {
+      Rule rule{};
+      for (int node = 0; node < 30; ++node) {
+        for (const int part : {0, 1})
+          rule[node / pack_width][part][node % pack_width] = gauss_node<30>(node)[part];
+      }
+      return rule;
+    }();
+    return packed;
+  }
+
   /// The mean resultant length at a concentration, and its derivative.
   static Packs<2> resultant(Pack k) {
     const Pack length = scaled_bessel<1>(k) / scaled_bessel<0>(k);

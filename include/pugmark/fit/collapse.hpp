@@ -95,7 +95,7 @@ class CollapseRule {
       values.push_back(support == Support::angle ? wrap_angle(value) : value);
     }
     if (values.empty()) return values;
-    std::sort(values.begin(), values.end());
+    sort_numbers(values);
     const double range = values.back() - values.front();
     const auto same = [&](double a, double b) {
       return b - a <= 1e-8 * std::min(range, room_around(support, a));

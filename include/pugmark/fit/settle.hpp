@@ -27,6 +27,12 @@ inline void account(Fitted<>& fitted, const Tracks& tracks, int threads) {
   at.point = problem.point();
   Pass{problem, Lanes::one_set()}.run(at);
   fitted.log_likelihood = at.value + problem.coordinates.penalty(at.point);
+  if (!std::isfinite(at.value)) {
+    fitted.status = Status::failed;
+    fitted.message =
+        "the dwell times ran to values at which the likelihood is not finite; fit fewer states";
+    return;
+  }
   const Numbers counts = effective_parameters(problem, at, threads);
   for (std::size_t k = 0; const Penalty& penalty : problem.coordinates.penalties()) {
     fitted.smooths.push_back({label_of(problem.model, penalty), penalty.strength, counts[k]});

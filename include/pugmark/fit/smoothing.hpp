@@ -28,8 +28,8 @@ inline Numbers effective_parameters(const Problem& problem, const Evaluation& at
       Vector covariances = Vector::Zero(free.size());
       covariances[place] = 1;
       solver.solve(covariances);
-      count += std::clamp(1 - penalty.strength * covariances[place] * square(free.units[place]),
-                          0.0, 1.0);
+      count += std::fmax(
+          std::fmin(1 - penalty.strength * covariances[place] * square(free.units[place]), 1), 0);
     }
     counts.push_back(count);
   }

@@ -112,7 +112,7 @@ class Starts {
     for (const auto row : sample_) {
       if (!is_missing(all[row])) sorted.push_back(all[row]);
     }
-    std::sort(sorted.begin(), sorted.end());
+    sort_numbers(sorted);
     const auto level = [&](Index row) {
       if (row < 0 || row >= std::ssize(all) || is_missing(all[row]) || sorted.empty()) return 0.0;
       if (angle) return std::cos(all[row]);

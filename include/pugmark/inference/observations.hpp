@@ -25,7 +25,7 @@ void require_value(const Stream& margin, double y, double trials, Place place) {
                      " is not a number of trials; correct it, or make '", about.column,
                      "' missing there");
   }
-  if (const auto reason = margin.objection(y, trials); !reason.empty())
+  if (const auto reason = about.objection(y, trials); !reason.empty())
     throw InputError("stream '", about.column, "' (", about.family, "), ", place(), ": ", y, " ",
                      reason);
 }
@@ -48,19 +48,21 @@ struct Repeats {
 
   Repeats() = default;
   Repeats(const Stream& stream, const Numbers& values) {
+    const double unit = stream.about.unit > 0 ? stream.about.unit : 1;
+    const auto [low, high] = ends_of(values);
+    if (!(low <= high && (high - low) / unit < 1e6)) return;
+    RowList known(std::lround((high - low) / unit) + 1, -1);
     Numbers distinct;
-    for (const double y : values) {
-      if (is_missing(y)) continue;
-      const auto place = std::lower_bound(distinct.begin(), distinct.end(), y);
-      if (place == distinct.end() || *place != y) distinct.insert(place, y);
-      if (2 * distinct.size() > values.size() || distinct.size() > 20000) return;
+    codes.assign(values.size(), -1);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      if (is_missing(values[row])) continue;
+      std::int32_t& code = known[std::lround((values[row] - low) / unit)];
+      if (code < 0) code = static_cast<std::int32_t>(distinct.size());
+      if (code == std::ssize(distinct)) distinct.push_back(values[row]);
+      codes[row] = code;
     }
-    for (const double y : values)
-      codes.push_back(is_missing(y) ? -1
-                                    : static_cast<std::int32_t>(
-                                          std::lower_bound(distinct.begin(), distinct.end(), y) -
-                                          distinct.begin()));
-    features = stream.features(distinct);
+    if (2 * distinct.size() > values.size() || distinct.size() > 20000) codes.clear();
+    if (!codes.empty()) features = stream.features(distinct);
   }
 };
 
@@ -92,6 +94,18 @@ struct Observations {
     known.resize(known.size() + pack_width, missing);
   }
 
+  [[nodiscard]] Index observed_rows() const {
+    const Index rows = features.front().rows() - pack_width;
+    Pack count{};
+    for (Index first = 0; first < rows; first += pack_width) {
+      Pack seen{};
+      for (const Matrix& own : features)
+        seen = load_pack(&own(first, 0)) >= -infinity ? broadcast(1) : seen;
+      count += seen;
+    }
+    return std::lround(sum(count));
+  }
+
   [[nodiscard]] bool has_value(Index row) const {
     return std::ranges::any_of(features,
                                [row](const Matrix& own) { return !is_missing(own(row, 0)); });
@@ -113,7 +127,12 @@ struct Observations {
       if (margin.owner != s) continue;
       const Numbers& values =
           columns.emplace_back(tracks.by_track(read_margin(*margin.stream, tracks.table())));
-      for (Index t = 0; t < tracks.rows(); ++t) {
+      const auto& about = margin.stream->about;
+      // In a continuous support, the ends speak for all the values between.
+      const auto [low, high] = ends_of(values);
+      const bool sound = !about.discrete() && about.objection(low, missing).empty() &&
+                         about.objection(high, missing).empty();
+      for (Index t = 0; t < std::ssize(values) && !sound; ++t) {
         require_value(*margin.stream, values[t], trials.empty() ? stream.about.trials : trials[t],
                       [&] { return tracks.table().place(tracks.order()[t]); });
       }

@@ -27,9 +27,10 @@ class Problem {
         coordinates(open_penalties(), design.whitening, scales()),
         phases{model.states(), options.ages > 0 && model.semi_markov()
                                    ? options.ages
-                                   : ages_needed(model, tracks.longest())} {
+                                   : ages_needed(model, tracks.longest())},
+        observed_rows(observations.observed_rows()) {
     if (phases.ages > max_ages) throw InputError(too_many_ages());
-    for (Index row = 0; row < rows(); ++row) observed_rows += observations.has_value(row) ? 1 : 0;
+
     divide(tracks);
   }
   Problem(const Problem&) = delete;  // passes point into it
@@ -70,7 +71,7 @@ class Problem {
   Phases phases;
   /// Runs of whole tracks that one recursion covers. With groups, each is one individual.
   std::vector<Range> sequences;
-  Index observed_rows = 0;  ///< rows with a value in at least one stream
+  Index observed_rows;  ///< rows with a value in at least one stream
 
  private:
   /// Takes from the tracks the time step, and for a model without values, its effects' centres.

@@ -10,7 +10,9 @@ namespace pugmark {
 /// The tracks need the covariates of the model's effects, but no observations.
 class RowParameters {
  public:
-  RowParameters(const Model& model, const Tracks& tracks) : states_(model.states()) {
+  /// Without `with_trials`, a column of trials is not read, and each row has one.
+  RowParameters(const Model& model, const Tracks& tracks, bool with_trials = true)
+      : states_(model.states()) {
     model.require_values();
     for (std::size_t s = 0; const auto& stream : model.streams()) {
       const std::string& trials = stream->about.trials_column;
@@ -19,7 +21,7 @@ class RowParameters {
       own.topRows(stream->size()) =
           model.parameters().emission.middleRows(model.offset(s++), stream->size());
       Matrix& all = streams_.emplace_back(own.replicate(1, varies ? tracks.rows() : 1));
-      if (!trials.empty()) add_trials(tracks.table(), trials, all);
+      if (!trials.empty() && with_trials) add_trials(tracks.table(), trials, all);
     }
     if (!model.layout().effects().empty()) apply_effects(model, tracks);
   }

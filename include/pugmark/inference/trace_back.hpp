@@ -14,7 +14,7 @@ class TraceBack {
   TraceBack(Forward& forward, Choose choose) : forward_(&forward), choose_(choose) {}
 
   /// Writes a state for each of the sequence's rows of the Problem.
-  void operator()(Range sequence, Index group, std::span<int> path) {
+  [[gnu::flatten]] void operator()(Range sequence, Index group, std::span<int> path) {
     each_block_backward(sequence, Lanes::one_set(), [&](Range block) {
       const Steps steps = forward_->enter(group, block);
       const Index stride = steps.phases.size() + steps.phases.states;

@@ -24,22 +24,27 @@ class Viterbi {
       const Index group = place_of_largest(forward_.outcome(0).log_group_probabilities);
       joint +=
           forward_.outcome(0).log_likelihood + forward_.outcome(0).log_group_probabilities[group];
-      detail::trace_back<Arithmetic::maximum>(forward_, sequence, group, path,
-                                              [](int count, auto score) {
-                                                int chosen = 0;
-                                                double best = -infinity;
-                                                for (int k = 0; k < count; ++k) {
-                                                  const double own = score(k);
-                                                  chosen = own > best ? k : chosen;
-                                                  best = larger(own, best);
-                                                }
-                                                return chosen;
-                                              });
+      detail::trace_back<Arithmetic::maximum>(forward_, sequence, group, path, Best{});
     });
     return joint;
   }
 
  private:
+  /// The first of the best, without a branch, which every switch of state would mispredict.
+  struct Best {
+    template <class Score>
+    int operator()(int count, Score score) const {
+      int chosen = 0;
+      double best = score(0);
+      for (int k = 1; k < count; ++k) {
+        const double own = score(k);
+        chosen = std::max(chosen, own > best ? k : 0);
+        best = std::max(best, own);
+      }
+      return chosen;
+    }
+  };
+
   Forward forward_;
 };
 

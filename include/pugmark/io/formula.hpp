@@ -29,8 +29,8 @@ struct Vocabulary {
   std::function<Names(const std::string& column, bool forced)> levels =
       [](const std::string&, bool) { return Names{}; };
   /// A column's least and greatest values, for a spline that does not give them.
-  std::function<Numbers(const std::string& column)> range = [](const std::string&) {
-    return Numbers{missing, missing};
+  std::function<std::array<double, 2>(const std::string& column)> range = [](const std::string&) {
+    return std::array{missing, missing};
   };
 };
 
@@ -62,9 +62,10 @@ inline Pieces split_outside(std::string_view text, char sign) {
 }
 
 inline std::string unquoted(std::string_view name) {
-  return std::string{name.size() > 1 && name.front() == '`' && name.back() == '`'
-                         ? name.substr(1, name.size() - 2)
-                         : name};
+  if (name.size() < 2 || name.front() != '`' || name.back() != '`') return std::string{name};
+  std::string text;
+  for (std::size_t k = 1; k + 1 < name.size(); k += name[k] == '`' ? 2 : 1) text += name[k];
+  return text;
 }
 
 /// The text between the brackets of `function(...)`, if that is what this is.
@@ -139,7 +140,7 @@ inline Transition function_term(std::string_view function, std::string_view call
     return Transition{CyclicSpline{column, given[0], {static_cast<int>(given[1]), given[2]}}};
   }
   if (function == "spline") {
-    const Numbers range = vocabulary.range(column);
+    const auto range = vocabulary.range(column);
     const Numbers given = settings(call, arguments, {"k", "from", "to", "penalty"},
                                    {size, range[0], range[1], missing});
     return Transition{Spline{column, given[1], given[2], {static_cast<int>(given[0]), given[3]}}};

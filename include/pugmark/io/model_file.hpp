@@ -144,7 +144,8 @@ inline void read_states(const Json& json, Model& model) {
 inline void read_transition(const Json& transition, int group, Model& model) {
   if (transition.at("terms") != Json(model.transition().terms())) {
     throw InputError("its terms ", transition.at("terms").dump(), " are not those of ",
-                     model.transition().formula());
+                     model.transition().formula(),
+                     "; if a program composed them, load it into a Model that has them");
   }
   model.time_step = number_or(transition.value("time_step", Json{}), missing);
   expect_entries(transition.at("logits"), "'logits'", model.parameters().origins());

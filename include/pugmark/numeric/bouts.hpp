@@ -29,7 +29,7 @@ struct Phases {
   [[nodiscard]] Index size() const { return ages == 0 ? states : phase(states, 0); }
   [[nodiscard]] Index leaving(Index state) const { return ages == 0 ? state : states + state; }
   [[nodiscard]] Index clock() const { return 2 * states; }
-  
+
   [[nodiscard]] Index phase(Index state, Index age) const {
     return clock() + 1 + state * (ages + 1) + age;
   }
@@ -86,9 +86,12 @@ struct Bouts {
     const Pack nothing = total;
     Pack younger = start ? nothing : fresh - Pack{};
     for (Index age = 0; age < ages; age += step) {
-      const Pack older = start ? nothing : Wide::times(Wide::times(load(old + age), load(goes_on + age)), density - Pack{});
+      const Pack older =
+          start ? nothing
+                : Wide::times(Wide::times(load(old + age), load(goes_on + age)), density - Pack{});
       Pack next = window<step - 1>(std::exchange(younger, older), older);
-      if (age + step == ages) next = Wide::plus(next, window<1>(nothing, window<step - 1>(older, nothing)));
+      if (age + step == ages)
+        next = Wide::plus(next, window<1>(nothing, window<step - 1>(older, nothing)));
       store(own + age, next);
       total = Wide::plus(total, next);
       leaving = Wide::plus(leaving, Wide::times(next, load(ends + age)));
@@ -97,8 +100,8 @@ struct Bouts {
         start ? fresh
               : Ring::times(Ring::times(old[phases.first_bout()], density),
                             table(j, Phases::first_goes_on)[rows_since(before)]);
-    after[phases.leaving(j)] = Ring::plus(fold(leaving),
-                                          Ring::times(first, table(j, Phases::first_ends)[clock]));
+    after[phases.leaving(j)] =
+        Ring::plus(fold(leaving), Ring::times(first, table(j, Phases::first_ends)[clock]));
     return Ring::plus(fold(total), first);
   }
 
@@ -129,7 +132,9 @@ struct Bouts {
     Pack staying = broadcast(zero_in(Ring::kind));
     for (Index age = 0; age < ages; age += step) {
       const Pack mass = load(old + age);
-      const Pack ahead = Wide::times(window<1>(load(own + age), age + step == ages ? oldest : load(own + age + step)), density - Pack{});
+      const Pack ahead = Wide::times(
+          window<1>(load(own + age), age + step == ages ? oldest : load(own + age + step)),
+          density - Pack{});
       const Pack stay = Wide::times(load(goes_on + age), ahead);
       store(own + age, Wide::plus(stay, Wide::times(load(ends + age), left - Pack{})));
       store(ended + age, Wide::plus(load(ended + age), Wide::times(mass, left - Pack{})));
@@ -150,7 +155,6 @@ struct Bouts {
   }
 
  private:
-  
   [[nodiscard]] const T* table(int j, Phases::Table which) const {
     return tables + phases.entry(j, which, 0);
   }

@@ -3,6 +3,7 @@
 #include <pugmark/numeric/intrinsics.hpp>
 
 #include <Eigen/Core>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -33,6 +34,10 @@ inline Vector to_vector(std::span<const double> values) {
 
 inline std::span<const double> to_span(const Vector& values) {
   return {values.data(), static_cast<std::size_t>(values.size())};
+}
+
+inline void sort_numbers(std::vector<double>& values) {
+  boost::sort::pdqsort_branchless(values.begin(), values.end());
 }
 
 /// The indices from the lowest key to the highest, with ties as they come.

@@ -29,10 +29,10 @@ inline Pack sqrt(Pack x) {
 }
 
 /// The second term restores what rounding 1 + x lost, which matters only where that is near 1.
-inline Pack log1p(Pack x) {
-  const Pack rounded = 1 + x;
+inline Pack log1p(Pack x, Pack rounded) {
   return log(rounded) + (abs(x) < 0.5 ? (x - (rounded - 1)) * (1 - x) : Pack{});
 }
+inline Pack log1p(Pack x) { return log1p(x, 1 + x); }
 
 /// The cosine and the sine.
 inline std::array<Pack, 2> unit_vector(Pack angle) {

@@ -34,6 +34,16 @@ T logit(T p) {
   return log(p) - log1p(-p);
 }
 inline double log_gamma(double x) { return boost::math::lgamma(x, MathPolicy{}); }
+inline double log_factorial(double count) {
+  static const auto small = [] {
+    std::array<double, 256> table{};
+    for (double k = 0; double& entry : table) entry = log_gamma(++k);
+    return table;
+  }();
+  return count >= 0 && count < small.size() ? small[static_cast<std::size_t>(count)]
+                                            : log_gamma(count + 1);
+}
+
 inline double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 inline double normal_quantile(double p) {
@@ -48,6 +58,7 @@ inline double nearest_multiple(double x, double unit) {
 
 /// The same direction in (-pi, pi].
 inline double wrap_angle(double angle) {
+  if (angle > -pi && angle <= pi) return angle;
   const double wrapped = std::remainder(angle, 2 * pi);
   return wrapped == -pi ? pi : wrapped;
 }

@@ -73,18 +73,19 @@ struct Design {
   Design(const Transition& transition, const Tracks& tracks, bool stationary, double time_step) {
     const Matrix covariates = read_covariates(transition, tracks);
     const Matrix raw = classify(transition, covariates, tracks);
-    const RowList all_moves = moves;
+    Numbers sizes(classes, classes == 1 ? static_cast<double>(moves.size()) : 0);
+    for (std::size_t t = 0; t < moves.size() && classes > 1; ++t) sizes[moves[t]] += 1;
     for (const auto& track : tracks.tracks()) moves[track.span.first] = ~0;
     const Matrix cycles = stationary ? start_cycles(transition, covariates, tracks, time_step)
                                      : Matrix(raw.rows(), 0);
 
     terms = Matrix::Zero(classes + cycles.cols() + pack_width, raw.rows());
     Vector weights = Vector::Zero(terms.rows());
-    for (const auto move : all_moves) weights[move] += 1;
+
     for (Index item = 0; item < classes + cycles.cols(); ++item) {
       for (Index k = 0; k < raw.rows(); ++k)
         terms(item, k) = item < classes ? raw(k, item) : cycles(k, item - classes);
-      if (item >= classes) weights[item] = 1;
+      weights[item] = item < classes ? sizes[item] : 1;
     }
     whitening = whiten(terms, weights, [&](Index term) { return transition.is_penalised(term); });
     saturated = transition.intercepts() == raw.rows();
@@ -101,13 +102,14 @@ struct Design {
   /// Sets the classes and returns their terms. Different covariates can have the same terms, as
   /// hours in one block have.
   Matrix classify(const Transition& transition, const Matrix& covariates, const Tracks& tracks) {
-    const detail::Classes by_covariates{covariates, max_classes};
+    detail::Classes by_covariates{covariates, max_classes};
     const Matrix basis = transition.basis(by_covariates.distinct(covariates), [&](Index item) {
       return tracks.table().place(tracks.order()[by_covariates.first_member[item]]);
     });
     const detail::Classes by_terms{basis, max_classes};
-    moves = by_covariates.of_column;
-    for (auto& move : moves) move = by_terms.of_column[move];
+    moves = std::move(by_covariates.of_column);
+    for (std::size_t t = 0; t < moves.size() && by_terms.size() < by_covariates.size(); ++t)
+      moves[t] = by_terms.of_column[moves[t]];
     classes = by_terms.size();
     per_row = classes > max_classes;
     return by_terms.distinct(basis);

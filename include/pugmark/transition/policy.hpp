@@ -29,11 +29,18 @@ inline std::string penalty_text(double penalty) {
   return is_missing(penalty) ? "" : concatenate(", penalty=", penalty);
 }
 
-/// A column's name in a formula: in backticks, if it could be read as more than a name.
+/// A column's name in a formula: in backticks, with its own doubled, if it could be read as more.
 inline std::string formula_name(const std::string& column) {
-  const bool plain = column.find_first_of("+:,()[]~") == std::string::npos && column != "1" &&
-                     column != "homogeneous" && column != "mixture";
-  return plain ? column : std::string{"`"}.append(column).append("`");
+  std::string lower;
+  std::string quoted = "`";
+  bool plain = !column.empty() && column != "1";
+  for (const char c : column) {
+    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    plain = plain && (letter || (c >= '0' && c <= '9') || c == '_' || c == '.');
+    lower += letter ? static_cast<char>(c | ' ') : c;
+    quoted.append(c == '`' ? 2 : 1, c);
+  }
+  return plain && lower != "homogeneous" && lower != "mixture" ? column : quoted + '`';
 }
 
 template <class P>

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 // Cubic B-splines on evenly spaced knots, with a penalty on the second differences of their
 // coefficients (Eilers and Marx 1996). The terms are the penalty's principal directions, scaled so
@@ -82,8 +81,8 @@ class Spline {
   }
   /// Over the range of the tracks' column.
   Spline(const std::string& column, const Tracks& tracks, SplineOptions options = {})
-      : Spline(column, end_of(tracks.table().numbers(column), std::fmin),
-               end_of(tracks.table().numbers(column), std::fmax), options) {}
+      : Spline(column, ends_of(tracks.table().numbers(column))[0],
+               ends_of(tracks.table().numbers(column))[1], options) {}
 
   [[nodiscard]] Names covariates() const { return {column_}; }
   [[nodiscard]] Names terms() const {
@@ -109,9 +108,6 @@ class Spline {
   }
 
  private:
-  static double end_of(const Numbers& values, double (*further)(double, double)) {
-    return std::accumulate(values.begin(), values.end(), missing, further);
-  }
   [[nodiscard]] std::string name() const { return concatenate("spline(", column_, ")"); }
 
   std::string column_;
