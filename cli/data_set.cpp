@@ -280,7 +280,8 @@ void DataSet::load_terms(const Transition& transition) {
   const Numbers x = has_fixes ? std::get<Numbers>(read_column("x", false).values) : Numbers{};
   for (const std::string& name : transition.covariates()) {
     if (name == tracks_.keys().id || name == tracks_.keys().track) continue;
-    tracks_.set(read_column(name, transition.levels().contains(name)));
+    if (!transition.levels().contains(name)) numeric_.push_back(name);
+    tracks_.set(read_column(name, std::ranges::count(numeric_, name) == 0));
     const auto column = is_derived(name) ? std::nullopt : sheet_.find(name);
     const bool clock =
         column && (io::holds_dates(sheet_, *column) || io::holds_clock_times(sheet_, *column));

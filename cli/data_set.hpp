@@ -69,6 +69,8 @@ class DataSet {
   io::Sheet sheet_;
   std::optional<Fixes> fixes_;
   std::string id_;
+  Names
+      numeric_;  // covariates that some term takes as numbers, from which a factor can be read too
   Numbers inserted_;  // per row of the tracks
   double interval_ = missing;
   Tracks tracks_;

@@ -15,6 +15,13 @@ int forecast(const Options& options) {
   const std::string& id = data.tracks().keys().id;
   if (!id.empty()) writer.add(result.future.column(id));
   writer.add_numbers("ahead", [&](Index row) { return row % options.steps + 1; });
+  const Setting setting = data.setting(saved.model.transition());
+  Numbers times;
+  for (std::size_t k = 0;
+       k < result.sources.size() && !setting.time.empty() && setting.interval > 0; ++k)
+    times.push_back(setting.time[result.sources[k]] + result.beyond[k] * setting.interval);
+  const Column time{"time", times};
+  if (!times.empty()) writer.add(time, true);
   for (const std::string& name : saved.model.covariates()) {
     if (!writer.has(name)) writer.add(result.future.column(name));
   }

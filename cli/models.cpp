@@ -87,6 +87,12 @@ Study::Study(const Options& options, const std::string& default_states)
     static_cast<void>(data.sheet().index(modelling.known));  // names a wrong column
   Names loaded;
   for (Model& model : models) {
+    if (model.semi_markov() && model.states() == 2 && !model.transition().covariates().empty() &&
+        models.size() == 1) {
+      throw InputError(
+          "with dwell times, --transition only says which state comes next, and of two there is no "
+          "choice; fit more states, or leave one of the options out");
+    }
     model.known_states = modelling.known;
     constrain(model, modelling);
     const std::string needs = model.transition().formula() + quoted_list(model.covariates());

@@ -106,7 +106,7 @@ int simulate(const Options& options) {
   if (options.collar.empty()) {
     locate_covariates(model.covariates(), names);
     locate_covariates(model.layout().columns(), names);
- if (layout.table().has(model.known_states)) names.push_back(model.known_states);
+    if (layout.table().has(model.known_states)) names.push_back(model.known_states);
     if (positions) names.insert(names.end(), {"x", "y"});
   } else {
     place_on_globe(result.tracks, options.collar[0], options.collar[1]);

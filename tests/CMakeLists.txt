@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
                diagnostics coverage preparation io model_file docs reference effects families dwell constraints
-               smooths forecast scale random_models)
+               smooths forecast scale random_models fuzz)
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
 if(NOT suites)

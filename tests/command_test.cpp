@@ -57,6 +57,9 @@ TEST_CASE("the tutorial's commands run", "[command]") {
   }
   for (const char* file : {"report.html", "states.csv", "future.csv"})
     CHECK(shell.text(file).size() > 1000);
+  // The last of 1,000 hourly fixes from the new year has no step yet.
+  CHECK_THAT(shell.text("future.csv"),
+             mentions("1,1,2000-02-11 15:00") && mentions("1,24,2000-02-12 14:00"));
 }
 
 TEST_CASE("raw, prepared, gzipped and piped files fit alike, with covariates filled", "[command]") {

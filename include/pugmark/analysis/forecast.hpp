@@ -28,7 +28,9 @@ struct ColumnForecast {
 
 /// The rows after each individual's last observed one, given all its rows up to there.
 struct Forecast {
-  Table future;  ///< their id and covariates: `steps` rows for each individual in turn
+  Table future;     ///< their id and covariates: `steps` rows for each individual in turn
+  RowList sources;  ///< the row of the tracks that each is, or follows
+  Numbers beyond;   ///< by how many rows it follows that one
   Matrix states;
   std::vector<ColumnForecast> columns;
 };
@@ -51,8 +53,15 @@ inline void advance_cycle(const Transition& terms, double step, const Tracks& tr
   table.set({name, std::move(time)});
 }
 
-/// The tracks, with enough unobserved rows after each individual's last; and the future's rows.
-inline std::pair<Tracks, RowList> extend(const Model& model, const Tracks& tracks, int steps) {
+/// The tracks, with enough unobserved rows after each individual's last.
+struct Extended {
+  Tracks tracks;
+  RowList future;
+  RowList sources;
+  Numbers beyond;
+};
+
+inline Extended extend(const Model& model, const Tracks& tracks, int steps) {
   const Names observed = model.layout().columns();
   const auto has_value = [&](std::int32_t row) {
     return std::ranges::any_of(observed, [&](const std::string& name) {
@@ -87,7 +96,7 @@ inline std::pair<Tracks, RowList> extend(const Model& model, const Tracks& track
   const auto added = [&](Index row) { return beyond[row] > 0; };
   for (const std::string& name : observed) longer.erase(name, added);
   if (longer.table().has(model.known_states)) longer.erase(model.known_states, added);
-  return {std::move(longer), std::move(future)};
+  return {std::move(longer), std::move(future), std::move(sources), std::move(beyond)};
 }
 
 /// A column's distribution in one row: its states', weighted.
@@ -165,10 +174,14 @@ inline Forecast forecast(const Model& model, const Tracks& tracks,
       throw InputError("a quantile's level is ", level,
                        "; give one between 0 and 1, such as 0.975");
   }
-  const auto [longer, rows] = detail::extend(model, tracks, options.steps);
+  const auto [longer, rows, sources, beyond] = detail::extend(model, tracks, options.steps);
   const Matrix filtered = filtered_probabilities(model, longer);
-  Forecast result{longer.table().take(rows), Matrix(std::ssize(rows), model.states()), {}};
-  for (Index k = 0; k < result.states.rows(); ++k) result.states.row(k) = filtered.row(rows[k]);
+  Forecast result{longer.table().take(rows), {}, {}, Matrix(std::ssize(rows), model.states()), {}};
+  for (Index k = 0; const auto row : rows) {
+    result.states.row(k++) = filtered.row(row);
+    result.sources.push_back(sources[row]);
+    result.beyond.push_back(beyond[row]);
+  }
   const RowParameters parameters{model, Tracks{result.future}};
   for (const Margin& margin : model.layout().margins()) {
     const Names& levels = margin.stream->about.levels;

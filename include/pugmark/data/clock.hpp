@@ -26,7 +26,7 @@ inline double solar_hour(double time, double longitude) {
 
 /// Such as 2005-02-17 05:05:00, which R and pandas read without a format.
 inline std::string timestamp_text(double time) {
-  if (!(std::abs(time) < 2e11)) return to_text(time);
+  if (!(time >= -62167219200 && time < 253402300799)) return to_text(time);  // years 0 to 9999
   const std::chrono::sys_time<std::chrono::milliseconds> moment{
       std::chrono::milliseconds{std::llround(time * 1000)}};
   const auto day = std::chrono::floor<std::chrono::days>(moment);

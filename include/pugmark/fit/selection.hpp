@@ -37,6 +37,9 @@ struct Candidates {
            std::vector<Model>& all) const {
     for (const int group_count : groups) {
       for (const Count count : states) {
+        // Such a model cannot have dwell times, and the list has others for it.
+        if (!dwell.empty() && dwells.size() > 1 && (count == 1 || transition.memoryless()))
+          continue;
         std::conditional_t<true, Model, Count>& model =
             all.emplace_back(Hmm{count, emission, transition, initial});
         model.set_groups(group_count);

@@ -19,6 +19,12 @@ inline double number_or(const Json& json, double otherwise) {
 
 namespace detail {
 
+inline int count_in(const Json& json) {
+  if (json.is_number_unsigned() && json.get<std::uint64_t>() <= std::numeric_limits<int>::max())
+    return json;
+  throw InputError("it has ", json.dump().substr(0, 40), " where a count is needed");
+}
+
 /// As a list of groups, whether there are several or one.
 inline Json groups_of(const Json& json) {
   return json.contains("groups")
@@ -97,15 +103,15 @@ inline void read_part(const Json& json, Index part, const Stream& stream, Model&
     expect_entries(values, concatenate("'", key, "' of stream '", column, "'"), model.states());
     model.set(row.column, row.name, values);
     if (std::ranges::count(fixed, key) > 0) model.fix(row.column, row.name, values);
-    for (const int state : fixed_in.value(key, std::vector<int>{})) {
+    for (const Json& number : fixed_in.value(key, Json::array())) {
+      const int state = count_in(number);
       pugmark::detail::expect_index("fixed_in", Index{state} - 1, model.states());
       Numbers one(values.size(), missing);
       one[state - 1] = values[state - 1];
       model.fix(row.column, row.name, one);
     }
-    for (const auto& [first, second] :
-         shared.value(key, std::vector<std::array<std::uint16_t, 2>>{}))
-      model.share(row.column, row.name, {first - 1, second - 1});
+    for (const Json& pair : shared.value(key, Json::array()))
+      model.share(row.column, row.name, {count_in(pair.at(0)) - 1, count_in(pair.at(1)) - 1});
   }
 }
 
@@ -166,15 +172,18 @@ inline FitSummary summary_of(const Json& json) {
   const Json& fit = json.at("fit");
   summary = {number_or(json.at("log_likelihood"), -infinity),
              json.at("free_parameters"),
-             fit.at("observed_rows"),
-             fit.at("iterations"),
+             count_in(fit.at("observed_rows")),
+             count_in(fit.at("iterations")),
              Status::converged,
              fit.at("message"),
-             {fit.at("fits"), fit.at("reached_best"), fit.at("collapsed"), {}}};
+             {count_in(fit.at("fits")),
+              count_in(fit.at("reached_best")),
+              count_in(fit.at("collapsed")),
+              {}}};
   while (summary.status != Status::failed && fit.at("status") != to_text(summary.status))
     summary.status = static_cast<Status>(static_cast<int>(summary.status) + 1);
   for (const Json& other : fit.at("other_maxima"))
-    summary.evidence.other_maxima.push_back({other.at(0), other.at(1)});
+    summary.evidence.other_maxima.push_back({other.at(0), count_in(other.at(1))});
   for (const Json& smooth : fit.value("smooths", Json::array()))
     summary.smooths.push_back(
         {smooth.at("label"), smooth.at("penalty"), smooth.at("effective_parameters")});

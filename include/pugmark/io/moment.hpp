@@ -42,7 +42,8 @@ class Moment {
       return missing;
     const int century = widths_[y] == 4 ? 0 : (parts_[y] < 69 ? 2000 : 1900);  // as POSIX has it
     const auto date = std::chrono::year{century + parts_[y]} / parts_[m] / parts_[d];
-    if (!date.ok()) return missing;
+    // The first and last years are what programs write for no date.
+    if (!date.ok() || century + parts_[y] == 0 || parts_[y] == 9999) return missing;
     return seconds_per_day *
                static_cast<double>(std::chrono::sys_days{date}.time_since_epoch().count()) +
            seconds_ - offset_;
