@@ -81,14 +81,16 @@ TEST_CASE("known states by name, forbidden transitions, and dwell times in a sel
   CHECK(named["streams"][0]["parameters"]["location"][0] > 1.5);
   CHECK(shell.fit("--stream a:normal --states 3 --forbid 1:3")["transition"]["logits"][0][2][0]
             .is_null());
-  CHECK(shell.fit(
-            "--stream a:normal --transition 'sinusoidal(hour)' --effect 'a:mean ~ factor(hour)'")
-            ["free_parameters"] == 57);
+  CHECK(shell.fit("--stream a:normal --transition trials --effect 'a:mean ~ factor(trials)'")
+            ["free_parameters"] == 31);
   CHECK_THAT(
       shell("pugmark select dives.csv --stream buzzes:negative_binomial --states 1:2 --dwell "
             "geometric,poisson")
           .out,
       mentions("homogeneous, poisson dwell. Its knee"));
+  CHECK_THAT(
+      shell.refusal("sed '5,50s/none/None/' dives.csv | pugmark fit - --stream call:categorical"),
+      mentions("both 'None' and 'none'"));
   for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
            {"--known seen", "is not a state; give its number"},
            {"--forbid 1:3", "has no state 3"},

@@ -31,5 +31,5 @@ TEST_CASE("the seed of the model files comes back whole", "[fuzz]") {
   const io::Json again = io::to_json(saved.model);
   for (const char* key :
        {"streams", "effects", "dwell", "known_states", "penalties", "transition", "initial"})
-    CHECK(again.at(key) == saved.json.at(key));
+    CHECK(again.at(key).dump() == saved.json.at(key).dump());
 }

@@ -2,6 +2,7 @@
 
 #include <pugmark/analysis/predictive.hpp>
 #include <pugmark/analysis/residuals.hpp>
+#include <pugmark/fit/sample.hpp>
 
 namespace cli {
 
@@ -24,8 +25,7 @@ void add_boxes(const Subject& subject, std::size_t s, Tidy& table) {
 
 void add_predictions(const Subject& subject, std::size_t s, const Tracks& timed, int max_lag,
                      Tables& tables) {
-  const auto replicates =
-      static_cast<int>(std::clamp<Index>(10'000'000 / subject.tracks->rows(), 40, 200));
+  const auto replicates = static_cast<int>(std::clamp<Index>(10'000'000 / timed.rows(), 40, 200));
   CheckOptions options{.hour = subject.setting.hour.empty() ? "" : " hour",
                        .max_lag = max_lag,
                        .replicates = {.count = replicates, .threads = subject.threads},
@@ -78,6 +78,11 @@ void add_check_tables(const Subject& subject, Tables& tables) {
   if (!subject.setting.hour.empty())
     timed.set({" hour", subject.setting.hour});  // no column's name starts with a space
 
+  if (timed.rows() > 2 * detail::sample_rows) {
+    timed = detail::sample_of(timed);
+    tables["mean_by_hour"].note = tables["autocorrelation"].note =
+        concatenate("From ", timed.rows(), " rows, in stretches spread over the tracks.");
+  }
   const auto max_lag = static_cast<int>(std::clamp<Index>(timed.longest() / 4, 1, 48));
   for (std::size_t s = 0; const Residuals& residuals :
                           pseudo_residuals(*subject.model, *subject.tracks, 1, subject.threads)) {
@@ -86,7 +91,7 @@ void add_check_tables(const Subject& subject, Tables& tables) {
       add_boxes(subject, s, tables["box_plots"]);
     if (subject.about(s).levels.empty()) add_predictions(subject, s, timed, max_lag, tables);
     ++s;
-    add_residuals(residuals, timed, max_lag, tables);
+    add_residuals(residuals, *subject.tracks, max_lag, tables);
   }
 }
 

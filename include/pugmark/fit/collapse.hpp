@@ -2,6 +2,7 @@
 
 #include <pugmark/inference/densities.hpp>
 #include <pugmark/inference/problem.hpp>
+#include <pugmark/numeric/threads.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -23,28 +24,15 @@ struct Collapse {
 /// The product has no units, and needs nothing of a family but its density.
 class CollapseRule {
  public:
-  CollapseRule(const Problem& problem, const Tracks& tracks) : problem_(&problem) {
+  CollapseRule(const Problem& problem, const Tracks& tracks, int threads) : problem_(&problem) {
     for (const Margin& margin : problem.model.layout().margins()) {
-      const auto& about = margin.stream->about;
-      if (about.discrete()) continue;
-      const Numbers& column = tracks.table().numbers(about.column);
-      Numbers values = distinct(column, about.support);
-      Numbers ceilings;
-      for (std::size_t k = 0; k < values.size(); ++k)
-        ceilings.push_back(std::sqrt(12 / (2 * pi)) / gap(values, k, about.support));
-      const bool by_row = problem.model.layout().has_effects(margin.owner) &&
-                          margin.stream == problem.model.streams()[margin.owner].get();
-      if (by_row) to_rows(tracks.by_track(column), about.support, values, ceilings);
-      ceilings.resize(ceilings.size() + pack_width, 1);
-      Resolution& own =
-          resolutions_.emplace_back(Resolution{margin,
-                                               by_row,
-                                               by_row ? Matrix{} : margin.stream->features(values),
-                                               std::move(values),
-                                               {}});
-      for (Index k = 0; k < lanes.packs(std::ssize(own.values)); ++k)
-        own.ceilings.push_back(log(lanes.read(ceilings.data(), k)));
+      const bool alone = margin.stream == problem.model.streams()[margin.owner].get();
+      if (!margin.stream->about.discrete())
+        resolutions_.push_back(
+            {margin, alone && problem.model.layout().has_effects(margin.owner), {}, {}, {}});
     }
+    parallel_for(std::ssize(resolutions_), threads,
+                 [&](Index k, int /*worker*/) { measure(tracks, resolutions_[k]); });
   }
 
   [[nodiscard]] std::optional<Collapse> find(const Vector& point) const {
@@ -75,6 +63,21 @@ class CollapseRule {
     std::vector<Pack> ceilings;  // of the log density
   };
 
+  static void measure(const Tracks& tracks, Resolution& own) {
+    const auto& about = own.margin.stream->about;
+    const Numbers& column = tracks.table().numbers(about.column);
+    own.values = distinct(column, about.support);
+    Numbers ceilings(own.values.size());
+    for (std::size_t k = 0; k < ceilings.size(); ++k)
+      ceilings[k] = std::sqrt(12 / (2 * pi)) / gap(own.values, k, about.support);
+    if (own.by_row) to_rows(tracks.by_track(column), about.support, own.values, ceilings);
+    if (!own.by_row) own.features = own.margin.stream->features(own.values);
+    own.ceilings.resize(lanes.packs(std::ssize(ceilings)));
+    ceilings.resize(own.ceilings.size() * pack_width, 1);
+    for (Index k = 0; Pack & ceiling : own.ceilings)
+      ceiling = log(lanes.read(ceilings.data(), k++));
+  }
+
   static void to_rows(Numbers rows, Support support, Numbers& values, Numbers& ceilings) {
     Numbers own;
     for (const double y : rows) {
@@ -90,6 +93,7 @@ class CollapseRule {
   /// Sorted, with values that differ only by floating-point noise as one.
   static Numbers distinct(const Numbers& column, Support support) {
     Numbers values;
+    values.reserve(column.size());
     for (const double value : column) {
       if (is_missing(value) || is_point_mass(support, value)) continue;
       values.push_back(support == Support::angle ? wrap_angle(value) : value);

@@ -19,7 +19,7 @@ Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& 
                      tracks.individuals().size(), " individuals; fit fewer, or name the id column");
   }
   if (problem.model.has_values()) seeds.push_back({problem.model.parameters()});
-  const CollapseRule rule{problem, tracks};
+  const CollapseRule rule{problem, tracks, options.threads};
   Findings found = problem.rows() > 2 * sample_rows
                        ? search_sample(problem, rule, tracks, options, seeds)
                        : Findings{};

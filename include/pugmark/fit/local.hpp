@@ -17,8 +17,8 @@ struct LocalFit {
   CollapseRule rule;
   Vector start;
 
-  LocalFit(const Model& model, const Tracks& tracks)
-      : problem(model, tracks), rule(problem, tracks) {
+  LocalFit(const Model& model, const Tracks& tracks, int threads)
+      : problem(model, tracks), rule(problem, tracks, threads) {
     problem.require_observations();
     start = problem.coordinates.point(model.has_values() ? model.parameters()
                                                          : Starts{problem, tracks}.even());
@@ -60,7 +60,7 @@ struct LocalFit {
 template <AnyModel M>
 Fitted<M> fit_em(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
   if constexpr (std::same_as<M, Model>) {
-    return detail::LocalFit{model, tracks}.by_em(options);
+    return detail::LocalFit{model, tracks, options.threads}.by_em(options);
   } else {
     return detail::as_type_of(model, fit_em<Model>(model, tracks, options));
   }
@@ -70,7 +70,7 @@ Fitted<M> fit_em(const M& model, const Tracks& tracks, const LocalOptions& optio
 template <AnyModel M>
 Fitted<M> fit_direct(const M& model, const Tracks& tracks, const LocalOptions& options = {}) {
   if constexpr (std::same_as<M, Model>) {
-    return detail::LocalFit{model, tracks}.directly(tracks, options);
+    return detail::LocalFit{model, tracks, options.threads}.directly(tracks, options);
   } else {
     return detail::as_type_of(model, fit_direct<Model>(model, tracks, options));
   }

@@ -46,7 +46,8 @@ inline Findings search_sample(const Problem& problem, const CollapseRule& rule,
   const Problem part{problem.model, some, {.ages = problem.phases.ages}};
   if (part.unobserved_column() != nullptr || part.model.groups() > std::ssize(some.individuals()))
     return {};
-  const Findings rough = Search{part, CollapseRule{part, some}, some, options}.run(seeds);
+  const Findings rough =
+      Search{part, CollapseRule{part, some, options.threads}, some, options}.run(seeds);
 
   Findings found{.evidence = rough.evidence, .cancelled = rough.cancelled};
   std::vector<std::pair<Parameters, int>> starts;

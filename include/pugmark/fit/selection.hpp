@@ -99,7 +99,7 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
       (fitted.usable() && fitted.log_likelihood > floor.value - 1e-6))
     return fitted;
   SharedPass pass{problem, options.threads};
-  const CollapseRule rule{problem, tracks};
+  const CollapseRule rule{problem, tracks, options.threads};
   Fitted<> stand_in = ascend(problem, rule, pass, floor.point, {}, 0);
   if (!stand_in.converged() || !fitted.usable())
     stand_in = conclude(problem, rule, pass.whole(), floor.point, 0, Status::as_smaller_model);

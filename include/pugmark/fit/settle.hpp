@@ -45,7 +45,7 @@ inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
                       const LocalOptions& options) {
   constexpr int most_rounds = 60;
   const Problem first{fitted.model, tracks, {.ages = ages}};
-  const CollapseRule rule{first, tracks};
+  const CollapseRule rule{first, tracks, options.threads};
   Model model = fitted.model;
   Smoothing smoothing;
   for (int round = 1, iterations = fitted.iterations;; ++round) {

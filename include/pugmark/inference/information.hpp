@@ -53,13 +53,17 @@ inline Matrix observed_information(const Problem& problem, const Evaluation& at,
   const auto step = [&](Index k) {
     return 1e-3 / std::sqrt(std::max(free.complete_information(k, k), 1.0));
   };
+  // Many ages fill the lanes themselves, and for many sets would outgrow the cache.
+  const Lanes lanes = problem.phases.ages > 48 ? Lanes::one_set() : Lanes::many_sets();
+  const Index sets_per_pass = lanes.sets();
   Matrix gradients(free.size(), 2 * free.size());
   std::vector<std::unique_ptr<Pass>> passes(thread_count(threads));
   parallel_for(
-      (gradients.cols() + pack_width - 1) / pack_width, threads, [&](Index batch, int worker) {
-        if (!passes[worker]) passes[worker] = std::make_unique<Pass>(problem, Lanes::many_sets());
-        const Index first = batch * pack_width;
-        std::vector<Evaluation> sets(std::min<Index>(pack_width, gradients.cols() - first), at);
+      (gradients.cols() + sets_per_pass - 1) / sets_per_pass, threads,
+      [&](Index batch, int worker) {
+        if (!passes[worker]) passes[worker] = std::make_unique<Pass>(problem, lanes);
+        const Index first = batch * sets_per_pass;
+        std::vector<Evaluation> sets(std::min<Index>(sets_per_pass, gradients.cols() - first), at);
         std::vector<Request> requests;
         for (Index column = first; Evaluation & set : sets) {
           const Index k = column / 2;

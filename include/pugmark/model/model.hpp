@@ -214,7 +214,14 @@ class Model : public ModelStates {
     for (Index k = 0; semi_markov() && k < Index{groups()} * states(); ++k) {
       const Index from = k % states();
       rebase(logits[k / states()], states(), from, reference(from, k / states()));
-      set_all(column_of(logits[k / states()], from * states() + from), 0);
+      for (Index to = 0; to < states(); ++to) {
+        // The diagonal is not used, nor are the other terms of a forbidden transition.
+        const Slice own = column_of(logits[k / states()], from * states() + to);
+        const bool forbidden = is_impossible(largest({own.data(), transition_.intercepts()}));
+        std::fill(to == from ? own.begin()
+                             : (forbidden ? own.begin() + transition_.intercepts() : own.end()),
+                  own.end(), 0);
+      }
     }
     return logits;
   }

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <pugmark/numeric/random.hpp>
 #include <pugmark/numeric/whitening.hpp>
 #include <pugmark/transition/covariates.hpp>
 #include <pugmark/transition/cycle.hpp>
 #include <pugmark/transition/transition.hpp>
 
 #include <array>
+#include <bit>
 #include <numeric>
-#include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -23,15 +23,25 @@ struct Classes {
 
   Classes(const Matrix& columns, Index limit) : of_column(columns.cols()), first_member{0} {
     if (columns.rows() == 0) return;
-    const auto bytes = [&](Index item) {
-      return std::string_view{reinterpret_cast<const char*>(&columns(0, item)),
-                              columns.rows() * sizeof(double)};
-    };
-    std::unordered_map<std::string_view, std::int32_t> known{{bytes(0), 0}};
-    for (std::int32_t item = 1; item < columns.cols() && size() <= limit; ++item) {
-      const auto [entry, added] = known.try_emplace(bytes(item), size());
-      if (added) first_member.push_back(item);
-      of_column[item] = entry->second;
+    // Open addressing, as this runs for every row.
+    const std::size_t mask =
+        std::bit_ceil(static_cast<std::size_t>(4 * std::min(limit, columns.cols()) + 4)) - 1;
+    RowList slots(mask + 1, -1);
+    first_member.clear();
+    for (std::int32_t item = 0; item < columns.cols() && size() <= limit; ++item) {
+      const ConstSlice own = column_of(columns, item);
+      std::uint64_t hash = 0;
+      for (const double value : own)
+        hash = Random::derive(hash, std::bit_cast<std::uint64_t>(value));
+      std::size_t slot = hash & mask;
+      while (slots[slot] >= 0 &&
+             !std::equal(own.begin(), own.end(), &columns(0, first_member[slots[slot]])))
+        slot = (slot + 1) & mask;
+      if (slots[slot] < 0) {
+        slots[slot] = static_cast<std::int32_t>(size());
+        first_member.push_back(item);
+      }
+      of_column[item] = slots[slot];
     }
     if (size() > limit) {
       std::iota(of_column.begin(), of_column.end(), 0);
