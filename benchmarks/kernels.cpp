@@ -61,6 +61,23 @@ void add_sizes(int count) {
   add_passes("continuous/" + size, bench::with_values(Hmm{count, y, Logistic{"heat"}}));
 }
 
+/// The processor's limit: the time of one vector multiply-add, among many that do not wait.
+void multiply_add(benchmark::State& state) {
+  constexpr int rounds = 1000;
+  Packs<12> sums{};
+  const Pack factor = broadcast(0.5);
+  for ([[maybe_unused]] auto run : state) {
+    for (int round = 0; round < rounds; ++round) {
+#pragma GCC unroll 12
+      for (Pack& sum : sums) sum = sum * factor + factor;
+    }
+    benchmark::DoNotOptimize(sums);
+  }
+  using Counter = benchmark::Counter;
+  state.counters["each"] =
+      Counter(rounds * sums.size(), Counter::kIsIterationInvariantRate | Counter::kInvert);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -71,6 +88,7 @@ int main(int argc, char** argv) try {
     for (Index ages = 16; name == "poisson dwell" && ages <= 256; ages *= 2)
       add_passes(concatenate("dwell/ages:", ages), model, ages);
   }
+  benchmark::RegisterBenchmark("multiply_add", multiply_add);
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 } catch (const std::exception& error) {

@@ -66,6 +66,7 @@ TEST_CASE("known states rule out the paths that disagree", "[constraints]") {
   conformance::gradient_matches_differences(model, tracks);
   CHECK_THROWS_WITH(viterbi(model, Tracks{Table{{"y", {1, 2}}, {"seen", {1, 3}}}}),
                     mentions("row 2: 3 is not a state from 1 to 2"));
+  CHECK_THROWS_WITH(fit(model, Tracks{Table{{"y", {1, 2}}}}), mentions("no column 'seen'"));
 }
 
 TEST_CASE("known states keep their numbers; with all known, the fit is the closed form",

@@ -121,6 +121,16 @@ TEST_CASE("a forecast is the filter times the matrices to come, with the mixture
   }
 }
 
+TEST_CASE("terms of 12 and of 24 hours keep the whole day", "[forecast]") {
+  const Transition both{Terms{Sinusoidal{"hour", 12}, Sinusoidal{"hour"}}};
+  CHECK(cycle_ending_at(both, Vector{{3}}, 1).cols() == 24);
+  Model model = Hmm{2, Normal{"y"}, Sinusoidal{"hour", 12}};
+  model.parameters().emission << 0, 4, 1, 2;
+  model.add_effect("y", "mean", Sinusoidal{"hour"});
+  const Tracks tracks = simulate(model, hourly_tracks({47}), 1).tracks;
+  CHECK(forecast(model, tracks, {.steps = 2}).future.numbers("hour") == Numbers{23, 0});
+}
+
 TEST_CASE("forecast intervals cover, with dwell times and effects", "[forecast]") {
   Model model = elaborate(true);
   model.set("dwell", "mean", {3, 6, 2});

@@ -45,10 +45,11 @@ inline void advance_cycle(const Transition& terms, double step, const Tracks& tr
   const std::string& name = terms.covariates()[cycle->covariate];
   if (!(step > 0)) step = infer_time_step(terms, tracks);
   Numbers time = table.numbers(name);
+  // The column may run through several cycles, for another term's sake.
+  const double lap = cycle->period * std::max(std::ceil(ends_of(time)[1] / cycle->period), 1.0);
   for (std::size_t row = 0; row < time.size(); ++row) {
     if (beyond[row] > 0)
-      time[row] =
-          std::fmod(std::round(1e9 * (time[row] + beyond[row] * step)) / 1e9, cycle->period);
+      time[row] = std::fmod(std::round(1e9 * (time[row] + beyond[row] * step)) / 1e9, lap);
   }
   table.set({name, std::move(time)});
 }

@@ -40,8 +40,7 @@ struct Candidates {
         // Such a model cannot have dwell times, and the list has others for it.
         if (!dwell.empty() && dwells.size() > 1 && (count == 1 || transition.memoryless()))
           continue;
-        std::conditional_t<true, Model, Count>& model =
-            all.emplace_back(Hmm{count, emission, transition, initial});
+        auto& model = all.emplace_back(Hmm{count, emission, transition, initial});
         model.set_groups(group_count);
         if (!dwell.empty()) model.set_dwell(dwell);
       }

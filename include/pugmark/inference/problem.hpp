@@ -59,6 +59,9 @@ class Problem {
   }
 
   void require_observations() const {
+    if (!model.known_states.empty() && observations.known.empty())
+      throw InputError("there is no column '", model.known_states,
+                       "' of known states; add it, or clear the model's known_states");
     if (const std::string* column = unobserved_column())
       throw InputError("stream '", *column, "' has no data: all its ", rows(),
                        " rows are missing; check the column, or leave it out");

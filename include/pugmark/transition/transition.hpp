@@ -113,7 +113,7 @@ class Transition {
       return term >= one.terms.first && term < one.terms.end();
     });
   }
-  /// The shortest cycle, if any policy is periodic.
+  /// That of the covariate with the shortest, if any policy is periodic.
   [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
 
   [[nodiscard]] std::string formula() const {
@@ -175,12 +175,9 @@ class Transition {
     intercepts_ = std::ssize(terms_);
     covariates_.clear();
     smooths_.clear();
-    cycle_.reset();
     for (auto part = parts_.begin(); part != parts_.end(); ++part) {
       part->inputs = locate_covariates(part->covariates, covariates_);
-      if (part->period < (cycle_ ? cycle_->period : infinity) && !part->inputs.empty()) {
-        cycle_ = Cycle{part->inputs[0], part->period};
-      }
+
       part->first_term = part == leader ? 0 : std::ssize(terms_);
       part->dropped = part != leader && part->indicators ? 1 : 0;
       for (Smooth smooth : part->smooths) {
@@ -195,6 +192,21 @@ class Transition {
       }
       if (std::ssize(terms_) > max_terms)
         throw InputError("a formula can have at most ", max_terms, " terms; use fewer");
+    }
+    find_cycle();
+  }
+
+  void find_cycle() {
+    cycle_.reset();
+    for (const Part& part : parts_) {
+      if (part.period < (cycle_ ? cycle_->period : infinity) && !part.inputs.empty())
+        cycle_ = Cycle{part.inputs[0], part.period};
+    }
+    // Terms of 12 and of 24 hours repeat together only after 24.
+    for (const Part& part : parts_) {
+      if (cycle_ && !part.inputs.empty() && part.inputs[0] == cycle_->covariate &&
+          std::fmod(part.period, cycle_->period) == 0)
+        cycle_->period = part.period;
     }
   }
 
