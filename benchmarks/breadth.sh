@@ -69,7 +69,7 @@ FEATURES
 feature "turns with a pull" --stream y:lognormal --stream angle:von_mises --effect 'angle:mean ~ toward(goal)'
 
 echo "| the command on a collar file, seconds | simulate | prepare | fit | decode | report |"
-for size in "1 100" "1 10000" "1 1000000" "10000 100" "100 100000"; do
+for size in "1 100" "1 10000" "1 1000000" "10000 100" "100 10000" "100 100000"; do
   read -r tracks rows <<<"$size"
   printf '| %s tracks of %s rows' "$tracks" "$rows"
   seconds simulate movement.json --tracks "$tracks" --rows "$rows" --collar=31,-24 -o collar.csv
