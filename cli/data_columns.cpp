@@ -14,6 +14,24 @@
 
 namespace cli {
 
+namespace {
+
+/// Levels that differ only in letter case or a last full stop may be one or two.
+void refuse_alike(const std::string& column, const Names& levels) {
+  const auto bare = [](std::string_view label) {
+    return label.substr(0, label.find_last_not_of('.') + 1);
+  };
+  for (const std::string& a : levels) {
+    for (const std::string& b : levels) {
+      if (a != b && io::same_letters(bare(a), bare(b)))
+        throw InputError("column '", column, "' has both '", a, "' and '", b,
+                         "'; spell them alike, or if they are two levels, less alike");
+    }
+  }
+}
+
+}  // namespace
+
 Names DataSet::levels(const std::string& column, bool forced) const {
   if (is_derived(column) && column != "id" && !forced) return {};
   if (!is_derived(column) && !forced && (column != "id" || has_column(column))) {
@@ -26,18 +44,8 @@ Names DataSet::levels(const std::string& column, bool forced) const {
   std::ranges::sort(names, {}, [](const std::string& name) {
     return std::pair{io::plain_number(name).value_or(infinity), std::string_view{name}};
   });
-  const auto bare = [](std::string_view label) {
-    return label.substr(0, label.find_last_not_of('.') + 1);
-  };
-  for (std::size_t k = 0; k < names.size() * names.size() && names.size() <= Factor::max_levels &&
-                          column != id_ && column != "id";
-       ++k) {
-    const std::string& a = names[k / names.size()];
-    const std::string& b = names[k % names.size()];
-    if (a != b && io::same_letters(bare(a), bare(b)))
-      throw InputError("column '", column, "' has both '", a, "' and '", b,
-                       "'; spell them alike, or if they are two levels, less alike");
-  }
+  if (column != id_ && column != "id" && names.size() <= Factor::max_levels)
+    refuse_alike(column, names);
   return names;
 }
 
