@@ -14,7 +14,10 @@ namespace {
 void add_covariates(const Transition& terms, Numbers phase, Table& table) {
   if (const auto& cycle = terms.cycle()) {
     for (double& time : phase) time = std::fmod(time, cycle->period);
-    table.set({terms.covariates()[cycle->covariate], std::move(phase)});
+    // Formulas that share a column need the longest of their cycles.
+    const std::string& name = terms.covariates()[cycle->covariate];
+    if (!table.has(name) || ends_of(phase)[1] > ends_of(table.numbers(name))[1])
+      table.set({name, std::move(phase)});
   }
   for (const auto& [name, levels] : terms.levels()) {
     if (levels.back().empty()) table.set({name, table.numbers("id")});

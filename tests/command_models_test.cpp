@@ -102,6 +102,17 @@ TEST_CASE("known states by name, forbidden transitions, and dwell times in a sel
                mentions(message));
 }
 
+TEST_CASE("a simulated hour runs through the day beside an effect of 12 hours",
+          "[command_models]") {
+  const Scratch shell{PUGMARK_PROGRAM};
+  Model model = Hmm{2, Normal{"y"}, Sinusoidal{"hour"}};
+  model.parameters().emission << 0, 4, 1, 2;
+  model.add_effect("y", "mean", Sinusoidal{"hour", 12});
+  io::save_model(shell.path("model.json"), model);
+  shell("pugmark simulate model.json --rows 48 -o rows.csv");
+  CHECK(shell.numbers("rows.csv", "hour")[23] == 23);
+}
+
 TEST_CASE("a pull toward a place is found from positions", "[command_models]") {
   const Scratch shell{PUGMARK_PROGRAM};
   Random random{1};
