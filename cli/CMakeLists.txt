@@ -11,11 +11,11 @@ add_custom_command(OUTPUT ${work}/shell.cpp DEPENDS ${assets} VERBATIM
 # Not our code: a long string, with characters that set text direction.
 set_source_files_properties(${work}/shell.cpp PROPERTIES COMPILE_OPTIONS -w)
 
-pugmark_program(pugmark_command main.cpp terminal.cpp input.cpp data_set.cpp data_columns.cpp
+pugmark_program(pugmark_command main.cpp terminal.cpp outputs.cpp input.cpp data_set.cpp data_columns.cpp
                 setting.cpp choices.cpp models.cpp
                 prepare.cpp dives.cpp fit.cpp select.cpp decode.cpp forecast.cpp simulate.cpp report.cpp
                 report/model_tables.cpp report/check_tables.cpp report/row_tables.cpp
-                report/density_table.cpp report/page.cpp ${work}/shell.cpp)
+                report/density_table.cpp report/tables.cpp report/page.cpp ${work}/shell.cpp)
 set_target_properties(pugmark_command PROPERTIES OUTPUT_NAME pugmark)
 target_include_directories(pugmark_command PRIVATE .)
 target_link_libraries(pugmark_command PRIVATE CLI11::CLI11)

@@ -1,10 +1,12 @@
 // The command line's grammar. Each subcommand's work is in the file of its name.
 
 #include "options.hpp"
+#include "outputs.hpp"
 #include "terminal.hpp"
 
 #include <CLI/CLI.hpp>
 
+#include <charconv>
 #include <map>
 
 using cli::Options;
@@ -15,6 +17,22 @@ namespace {
 CLI::Option* add_repeated(CLI::App* app, const std::string& name, cli::Words& words,
                           const std::string& help) {
   return app->add_option(name, words, help)->allow_extra_args(false);
+}
+
+/// A whole number in decimal. Left to itself, CLI11 reads 010 as octal, and wraps -1 round.
+template <class Whole>
+CLI::Option* add_count(CLI::App* app, const std::string& name, Whole& count,
+                       const std::string& help) {
+  const auto decimal = [](std::string& text) -> std::string {
+    Whole value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || text.starts_with('-'))
+      return "'" + text + "' is not a whole number from 0 to " +
+             std::to_string(std::numeric_limits<Whole>::max());
+    text = std::to_string(value);
+    return {};
+  };
+  return app->add_option(name, count, help)->transform(CLI::Validator{decimal, ""});
 }
 
 void add_reading(CLI::App* app, cli::Reading& reading, bool required = true) {
@@ -98,13 +116,13 @@ void add_modelling(CLI::App* app, Options& options) {
                   "A column with the state's number or name where it is known");
   add_gaps(app, modelling);
   app->option_defaults()->group("Search");
-  app->add_option("--starts", modelling.starts,
-                  "How many fits to run; the search decides unless given")
+  add_count(app, "--starts", modelling.starts,
+            "How many fits to run; the search decides unless given")
       ->check(CLI::Range(1, 1'000'000));
   app->add_option("--effort", modelling.effort, "Scales how long the search goes on (1)")
       ->check(CLI::PositiveNumber);
-  app->add_option("--seed", options.seed, "(1)");
-  app->add_option("--threads", options.threads, "One per core unless given; the result is the same")
+  add_count(app, "--seed", options.seed, "(1)");
+  add_count(app, "--threads", options.threads, "One per core unless given; the result is the same")
       ->check(CLI::Range(0, 1024));
   app->option_defaults()->group("Report");
   app->add_option("--report", options.reporting.page, "The HTML page to write");
@@ -183,7 +201,7 @@ Example:
       ->add_option("--cross-validate", options.cross_validate,
                    "Add the cross-validated log-likelihood")
       ->check(CLI::IsMember({"track", "time"}));
-  select->add_option("--folds", options.folds, "For cross-validation")->capture_default_str();
+  add_count(select, "--folds", options.folds, "For cross-validation")->capture_default_str();
   select->add_flag("--json", options.json, "Print a list of the model files in place of the table");
 }
 
@@ -216,7 +234,7 @@ covariates to come; beyond them the time of a cycle moves on, and other covariat
 Example:
   pugmark forecast model.json collar.csv --steps 48 --quantiles 0.1,0.5,0.9)");
   add_application(forecast, options);
-  forecast->add_option("--steps", options.steps, "How many rows ahead")->capture_default_str();
+  add_count(forecast, "--steps", options.steps, "How many rows ahead")->capture_default_str();
   forecast->add_option("--quantiles", options.quantiles, "(0.025,0.5,0.975)")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -240,15 +258,15 @@ Examples:
   add_preparing(simulate, options.preparing);
   simulate->add_flag("--fill", options.modelling.fill,
                      "Fill missing covariates from the row before");
-  simulate->add_option("--rows", options.rows, "Per track")
+  add_count(simulate, "--rows", options.rows, "Per track")
       ->check(CLI::Range(1, 50'000'000))
       ->capture_default_str()
       ->excludes("file");
-  simulate->add_option("--tracks", options.tracks, "One individual each")
+  add_count(simulate, "--tracks", options.tracks, "One individual each")
       ->check(CLI::Range(1, 50'000'000))
       ->capture_default_str()
       ->excludes("file");
-  simulate->add_option("--seed", options.seed, "(1)");
+  add_count(simulate, "--seed", options.seed, "(1)");
   simulate->add_flag("--positions", options.positions, "Add x and y");
   simulate->add_option("--gps-error", options.gps_error,
                        "The standard deviation of each coordinate; steps and turns then show it");
@@ -281,12 +299,18 @@ int main(int argc, char** argv) {
       std::cerr << app.help();
       return cli::bad_input;
     }
-    const std::map<std::string, int (*)(const Options&)> commands{
-        {"prepare", cli::prepare},   {"dives", cli::dives},   {"fit", cli::fit},
-        {"select", cli::select},     {"decode", cli::decode}, {"simulate", cli::simulate},
-        {"forecast", cli::forecast}, {"report", cli::report}};
-    cli::check_outputs({options.output, options.best, options.reporting.page},
-                       {options.reading.path, options.model});
-    return commands.at(app.get_subcommands().front()->get_name())(options);
+    using pugmark::io::Content;
+    const std::map<std::string, std::pair<int (*)(const Options&), Content>> commands{
+        {"prepare", {cli::prepare, Content::table}},
+        {"dives", {cli::dives, Content::table}},
+        {"fit", {cli::fit, Content::model}},
+        {"select", {cli::select, Content::table}},
+        {"decode", {cli::decode, Content::table}},
+        {"simulate", {cli::simulate, Content::table}},
+        {"forecast", {cli::forecast, Content::table}},
+        {"report", {cli::report, Content::page}}};
+    const auto [run, output] = commands.at(app.get_subcommands().front()->get_name());
+    cli::check_outputs(options, output);
+    return run(options);
   });
 }

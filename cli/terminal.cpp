@@ -43,24 +43,6 @@ int guarded(const std::function<int()>& command) noexcept {
   }
 }
 
-void check_outputs(const std::vector<std::string>& outputs,
-                   const std::vector<std::string>& inputs) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> taken = inputs;
-  std::ranges::replace(taken, "-", "/dev/stdin");
-  for (const std::string& output : outputs) {
-    std::error_code absent;
-    if (output.empty() || output == "-" || fs::is_other(output, absent)) continue;
-    for (const std::string& other : taken) {
-      if (output != other && !fs::equivalent(output, other, absent)) continue;
-      throw pugmark::InputError(
-          "'", output, "' is already an input or output of this command; write to another file");
-    }
-    const pugmark::io::OutputFile trial{output};
-    taken.push_back(output);
-  }
-}
-
 void note(std::string_view text) {
   finish_progress();
   if (!text.empty()) std::cerr << notes.emplace_back(text) << '\n';

@@ -15,9 +15,6 @@ inline constexpr int bad_input = 2;
 /// Runs a command, and turns what it throws into a message and a status.
 int guarded(const std::function<int()>& command) noexcept;
 
-/// Refuses, before any work is done, an output that is an input or that cannot be written.
-void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
-
 void note(std::string_view text);
 const std::vector<std::string>& notes_so_far();
 

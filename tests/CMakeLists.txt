@@ -56,11 +56,13 @@ if(NOT PUGMARK_SUITES)
 endif()
 
 if(PUGMARK_COMMAND)
-  target_sources(pugmark_tests PRIVATE command_test.cpp command_models_test.cpp mishaps_test.cpp raw_files_test.cpp)
-  set_source_files_properties(command_test.cpp command_models_test.cpp mishaps_test.cpp raw_files_test.cpp PROPERTIES
+  set(command_suites command command_models outputs mishaps raw_files)
+  list(TRANSFORM command_suites APPEND _test.cpp OUTPUT_VARIABLE command_sources)
+  target_sources(pugmark_tests PRIVATE ${command_sources})
+  set_source_files_properties(${command_sources} PROPERTIES
     COMPILE_DEFINITIONS PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
   add_dependencies(pugmark_tests pugmark_command)
-  add_suites(command command_models mishaps raw_files)
+  add_suites(${command_suites})
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run.sh
            ${CMAKE_CURRENT_BINARY_DIR}/browser $<TARGET_FILE:pugmark_command>
            ${PROJECT_SOURCE_DIR}/examples/demo_model.json)

@@ -68,12 +68,6 @@ void add_residuals(const Residuals& residuals, const Tracks& tracks, int max_lag
 }  // namespace
 
 void add_check_tables(const Subject& subject, Tables& tables) {
-  tables["box_plots"] = {
-      {"stream", "state", "minimum", "lower_quartile", "median", "upper_quartile", "maximum"}};
-  tables["mean_by_hour"] = {{"stream", "hour", "observed", "model", "lower", "upper"}};
-  tables["autocorrelation"] = {{"stream", "lag", "observed", "model", "lower", "upper"}};
-  tables["residual_quantiles"] = {{"stream", "expected", "residual"}};
-  tables["residual_autocorrelation"] = {{"stream", "lag", "autocorrelation", "limit"}};
   Tracks timed = *subject.tracks;
   if (!subject.setting.hour.empty())
     timed.set({" hour", subject.setting.hour});  // no column's name starts with a space

@@ -120,12 +120,10 @@ void add_densities(const Subject& subject, std::size_t s, const RowParameters& p
 
 }  // namespace
 
-Tidy densities_table(const Subject& subject) {
-  Tidy table{{"stream", "part", "state", "value", "up_to", "density"}};
+void add_density_table(const Subject& subject, Tables& tables) {
   const RowParameters parameters{*subject.model, *subject.tracks};
   for (std::size_t s = 0; s < subject.values.size(); ++s)
-    add_densities(subject, s, parameters, table);
-  return table;
+    add_densities(subject, s, parameters, tables["densities"]);
 }
 
 }  // namespace cli

@@ -12,14 +12,13 @@ Estimate shown(const Estimate& estimate, bool intervals) {
   return intervals ? estimate : Estimate{.value = estimate.value};
 }
 
-Tidy states_table(const Subject& subject) {
+void add_states(const Subject& subject, Tidy& table) {
   const Model& model = *subject.model;
   const Matrix rows = state_counts(subject.path, *subject.tracks, model.states()).colwise().sum();
   Vector runs = Vector::Zero(model.states());
   for (const Bout& bout : bouts(subject.path, *subject.tracks)) runs[bout.state] += 1;
   // With covariates or groups, a state has no one expected dwell time.
   const bool constant = model.transition().covariates().empty() && model.groups() == 1;
-  Tidy table{{"state", "rows", "share", "bouts", "mean_bout", "expected_dwell"}};
   for (int state = 0; state < model.states(); ++state) {
     const double dwell =
         model.semi_markov()
@@ -28,13 +27,12 @@ Tidy states_table(const Subject& subject) {
     table.add(subject.states[state], rows(state), rows(state) / rows.sum(), runs[state],
               rows(state) / runs[state], dwell);
   }
-  return table;
 }
 
-Tidy transitions_table(const Subject& subject, const Uncertainty& uncertainty, bool intervals) {
+void add_transitions(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
+                     Tidy& table) {
   const Model& model = *subject.model;
   const Numbers& typical = uncertainty.typical_covariates();
-  Tidy table{{"group", "from", "to", "probability", "lower", "upper"}};
   for (int group = 0; group < model.groups() && model.states() > 1; ++group) {
     const auto entries = [&](const Model& moved) -> Vector {
       return moved.transition_matrix(typical, group).transpose().reshaped();
@@ -49,7 +47,6 @@ Tidy transitions_table(const Subject& subject, const Uncertainty& uncertainty, b
   table.note = io::held_at(model.transition(), typical);
   if (!table.note.empty()) table.note = concatenate("They hold", table.note, ".");
   if (model.semi_markov()) table.note = concatenate("They apply when a bout ends. ", table.note);
-  return table;
 }
 
 /// The name of a factor's level; null for a number.
@@ -79,10 +76,8 @@ Numbers grid_of(const Subject& subject, const Transition& transition,
 void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
                 Tables& tables) {
   const Transition& transition = subject.model->transition();
-  Tidy& moves = tables["transition_curves"] = {
-      {"covariate", "value", "level", "group", "from", "to", "probability", "lower", "upper"}};
-  Tidy& states = tables["state_curves"] = {
-      {"covariate", "value", "level", "group", "state", "probability", "lower", "upper"}};
+  Tidy& moves = tables["transition_curves"];
+  Tidy& states = tables["state_curves"];
   const auto& cycle = transition.cycle();
   for (const std::string& name : subject.model->states() > 1 ? transition.covariates() : Names{}) {
     const Numbers grid = grid_of(subject, transition, name);
@@ -110,10 +105,9 @@ void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool int
   }
 }
 
-Tidy effects_table(const Subject& subject, const Uncertainty& uncertainty, bool intervals) {
+void add_effects(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
+                 Tidy& table) {
   const Layout& layout = subject.model->layout();
-  Tidy table{{"stream", "parameter", "covariate", "value", "level", "state", "estimate", "lower",
-              "upper"}};
   for (const Effect& effect : layout.effects()) {
     const Layout::Row& base = layout.rows()[layout.base_row(effect)];
     for (const std::string& name : effect.covariates()) {
@@ -131,13 +125,11 @@ Tidy effects_table(const Subject& subject, const Uncertainty& uncertainty, bool 
       }
     }
   }
-  return table;
 }
 
 /// The model's dwell times beside the whole bouts of the most probable path.
-Tidy dwell_table(const Subject& subject) {
+void add_dwell_times(const Subject& subject, Tidy& table) {
   const Model& model = *subject.model;
-  Tidy table{{"state", "rows", "model", "decoded"}};
   const std::vector<Bout> all = bouts(subject.path, *subject.tracks);
   for (int state = 0; model.semi_markov() && state < model.states(); ++state) {
     const Stream& counts = *model.layout().dwell();
@@ -151,17 +143,14 @@ Tidy dwell_table(const Subject& subject) {
                 static_cast<double>(seen) / total);
     }
   }
-  return table;
 }
 
 }  // namespace
 
 void add_model_tables(const Subject& subject, bool intervals, Tables& tables) {
   const Uncertainty uncertainty{*subject.model, *subject.tracks, {.threads = subject.threads}};
-  tables["states"] = states_table(subject);
-  Tidy& parameters =
-      tables["parameters"] = {{"stream", "parameter", "state", "to", "group", "estimate",
-                               "standard_error", "lower", "upper", "note"}};
+  add_states(subject, tables["states"]);
+  Tidy& parameters = tables["parameters"];
   const auto state = [&](int index) { return index < 0 ? Json{} : Json(subject.states[index]); };
   for (const NamedParameter& one : uncertainty.parameters()) {
     const Estimate own = shown(one, intervals);
@@ -170,16 +159,14 @@ void add_model_tables(const Subject& subject, bool intervals, Tables& tables) {
                    state(one.to), one.group < 0 ? Json{} : Json(one.group + 1), own.value,
                    own.standard_error, own.lower, own.upper, to_text(own.note));
   }
-  tables["transitions"] = transitions_table(subject, uncertainty, intervals);
-  tables["effect_curves"] = effects_table(subject, uncertainty, intervals);
-  tables["dwell_times"] = dwell_table(subject);
+  add_transitions(subject, uncertainty, intervals, tables["transitions"]);
+  add_effects(subject, uncertainty, intervals, tables["effect_curves"]);
+  add_dwell_times(subject, tables["dwell_times"]);
   add_curves(subject, uncertainty, intervals, tables);
 }
 
 void add_selection_table(const Selection& selection, Tables& tables) {
-  Tidy& table =
-      tables["selection"] = {{"model", "states", "log_likelihood", "free_parameters", "delta_aic",
-                              "delta_bic", "delta_icl", "cross_validated", "status"}};
+  Tidy& table = tables["selection"];
   const bool families = std::ranges::any_of(selection.rows, [&](const Ranked& row) {
     return emission_name(row.model) != emission_name(selection.rows.front().model);
   });

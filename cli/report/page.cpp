@@ -1,3 +1,4 @@
+#include "outputs.hpp"
 #include "report/report.hpp"
 #include "report/tables.hpp"
 #include "terminal.hpp"
@@ -219,8 +220,7 @@ void write_tables(const Options& options, const Tables& tables) {
                                 : cell.get<double>());
       });
     }
-    const std::string path = (folder / (name + ".csv")).string();
-    check_outputs({path}, {options.reading.path, options.model, options.output, options.best});
+    const std::string path = table_path(options.reporting, name).string();
     writer.write(path, std::ssize(table.rows));
     if (!table.note.empty() && (name == "tracks" || name == "series" || name == "time_budgets"))
       note(concatenate(path, ": ", table.note, " `pugmark decode` gives every row."));
@@ -240,9 +240,6 @@ void check_reporting(const Reporting& reporting, const DataSet& data,
     throw InputError("--state-names gives ", quoted_list(names),
                      "; give a different name for each of the model's states");
   }
-  if (!reporting.tables.empty() && std::filesystem::is_regular_file(reporting.tables)) {
-    throw InputError("--tables ", reporting.tables, ": that is a file; name a folder");
-  }
 }
 
 void write_report(const Options& options, const Fitted<>& fitted, const DataSet& data,
@@ -253,12 +250,12 @@ void write_report(const Options& options, const Fitted<>& fitted, const DataSet&
   // The observed information means something only at the maximum for this data.
   const bool own_data =
       std::abs(log_likelihood(fitted.model, data.tracks()) - fitted.log_likelihood) < 1e-3;
-  Tables tables;
+  Tables tables = empty_tables();
   add_model_tables(subject, own_data, tables);
-  Tidy& smooths = tables["smooths"] = {{"smooth", "effective_parameters", "sd"}};
+  Tidy& smooths = tables["smooths"];
   for (const FittedSmooth& one : fitted.smooths)
     smooths.add(one.label, one.effective_parameters, one.sd());
-  tables["densities"] = densities_table(subject);
+  add_density_table(subject, tables);
   add_check_tables(subject, tables);
   add_row_tables(subject, tables);
   if (selection != nullptr) add_selection_table(*selection, tables);

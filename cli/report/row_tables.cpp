@@ -39,10 +39,9 @@ std::vector<Rows> sample_rows(const Tracks& tracks, std::size_t individuals, std
   return all;
 }
 
-Tidy tracks_table(const Subject& subject) {
+void add_tracks(const Subject& subject, Tidy& table) {
   const auto& [x, y] = std::tie(subject.setting.x, subject.setting.y);
-  Tidy table{{"id", "track", "row", "x", "y", "state"}};
-  if (x.empty()) return table;
+  if (x.empty()) return;
   for (std::size_t individual = 0;
        const Rows& rows : sample_rows(*subject.tracks, 36, 9000, 4000, table)) {
     double before = missing;
@@ -57,11 +56,10 @@ Tidy tracks_table(const Subject& subject) {
     }
     ++individual;
   }
-  return table;
 }
 
 /// A row without a stream holds a state's probability.
-Tidy series_table(const Subject& subject) {
+void add_series(const Subject& subject, Tidy& table) {
   const std::size_t streams = subject.values.size();
   const Names& ids = subject.tracks->individuals();
   // The bytes of a row's cells in the page, so that long names cannot make it large.
@@ -71,7 +69,6 @@ Tidy series_table(const Subject& subject) {
   std::size_t bytes =
       (streams + subject.states.size()) * (55 + longest(ids) + longest(subject.states));
   for (std::size_t s = 0; s < streams; ++s) bytes += subject.column(s).size();
-  Tidy table{{"id", "track", "time", "stream", "state", "value"}};
   for (std::size_t individual = 0;
        const Rows& rows :
        sample_rows(*subject.tracks, 60, 2'400'000 / bytes, 6000 / streams, table)) {
@@ -93,15 +90,14 @@ Tidy series_table(const Subject& subject) {
       }
     }
   }
-  return table;
 }
 
 }  // namespace
 
 void add_row_tables(const Subject& subject, Tables& tables) {
-  tables["tracks"] = tracks_table(subject);
-  tables["series"] = series_table(subject);
-  Tidy& budgets = tables["time_budgets"] = {{"id", "state", "share"}};
+  add_tracks(subject, tables["tracks"]);
+  add_series(subject, tables["series"]);
+  Tidy& budgets = tables["time_budgets"];
   const Matrix shares =
       time_budgets(subject.path, *subject.tracks, subject.model->states(), subject.duration);
   const Index shown = std::min<Index>(shares.rows(), 60);

@@ -29,6 +29,9 @@ struct Tidy {
 
 using Tables = std::map<std::string, Tidy>;
 
+/// Every table that a report can have, with its columns.
+Tables empty_tables();
+
 /// A model applied to its data.
 struct Subject {
   const Model* model;
@@ -58,7 +61,7 @@ struct Subject {
 void add_model_tables(const Subject& subject, bool intervals, Tables& tables);
 void add_selection_table(const Selection& selection, Tables& tables);
 
-Tidy densities_table(const Subject& subject);
+void add_density_table(const Subject& subject, Tables& tables);
 /// Box plots, predictive checks and residuals.
 void add_check_tables(const Subject& subject, Tables& tables);
 

@@ -91,9 +91,12 @@ class CsvWriter {
 
   void write(const std::filesystem::path& path, Index rows) const {
     constexpr Index batch = 4096;
+    require_format(path, Content::table);
+    const char separator = is_tab_separated(path) ? '\t' : ',';
     OutputFile file{path};
     std::vector<std::string> texts(2 * thread_count(0));
-    append_line(texts[0], [&](std::string& line, std::size_t k) { append_cell(line, names_[k]); });
+    append_line(texts[0], separator,
+                [&](std::string& line, std::size_t k) { append_cell(line, names_[k]); });
     file.write(texts[0]);
     for (Index first = 0; first < rows; first += batch * std::ssize(texts)) {
       const Index parts = std::min(std::ssize(texts), (rows - first + batch - 1) / batch);
@@ -102,7 +105,8 @@ class CsvWriter {
         text.clear();
         for (Index row = first + part * batch; row < std::min(rows, first + (part + 1) * batch);
              ++row) {
-          append_line(text, [&](std::string& line, std::size_t k) { columns_[k](line, row); });
+          append_line(text, separator,
+                      [&](std::string& line, std::size_t k) { columns_[k](line, row); });
         }
         texts[part] = std::move(text);
       });
@@ -119,10 +123,10 @@ class CsvWriter {
   }
 
   template <class Cell>
-  void append_line(std::string& text, Cell cell) const {
+  void append_line(std::string& text, char separator, Cell cell) const {
     for (std::size_t k = 0; k < columns_.size(); ++k) {
       cell(text, k);
-      text += k + 1 < columns_.size() ? ',' : '\n';
+      text += k + 1 < columns_.size() ? separator : '\n';
     }
   }
 

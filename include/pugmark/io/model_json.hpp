@@ -171,6 +171,7 @@ inline std::string json_text(const Json& json) {
 /// A Model or a Fitted.
 template <class Saved>
 void save_model(const std::filesystem::path& path, const Saved& model) {
+  require_format(path, Content::model);
   write_file(path, json_text(to_json(model)));
 }
 
