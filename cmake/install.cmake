@@ -15,6 +15,7 @@ install(FILES examples/demo_model.json DESTINATION ${CMAKE_INSTALL_DOCDIR}/examp
 
 if(PUGMARK_COMMAND)
   install(TARGETS pugmark_command)
+  install(FILES ${PROJECT_BINARY_DIR}/NOTICES TYPE DOC)
 endif()
 
 # A package must run on any processor, so a native build makes none.

@@ -19,6 +19,9 @@ for prefix in "$work"/usr "$work"/pugmark-*; do
     cd "$(mktemp -d -p "$work")"
     "$prefix/bin/pugmark" simulate "$prefix/share/doc/pugmark/examples/demo_model.json" --collar=0,50 -o collar.csv
     "$prefix/bin/pugmark" fit collar.csv --report report.html
+    for holder in "Gael Guennebaud" "University of Cincinnati" "Niels Lohmann" "Mike Bostock"; do
+      grep -q "$holder" "$prefix/share/doc/pugmark/NOTICES"
+    done
   ) >&2
 done
 ls "$PWD"/pugmark*.deb "$PWD"/pugmark*.tar.gz

@@ -59,6 +59,9 @@ try {
   const drawn = (await page.locator('svg text').allTextContents()).join('\n');
   for (const text of hostile) assert.ok(drawn.includes(text), text);
 
+  const notices = await page.locator('footer pre').textContent();
+  for (const text of ['d3-array', 'delaunator', 'topojson-client', 'vega-lite', 'Mike Bostock', 'University of Washington']) assert.ok(notices.includes(text), text);
+
   const tracks = await download(page, 1, 'CSV');
   const longitudes = tracks.trim().split('\n').filter((line) => line.startsWith('a.b[0]')).map((line) => Number(line.split(',')[3]));
   assert.ok(Math.max(...longitudes) - Math.min(...longitudes) < 2);

@@ -1,0 +1,29 @@
+# Writes OUTPUT: the notices of other projects' code that the command holds. The texts are those of
+# the copies that it was built with, from LICENCES and NPM_NOTICES. A build that can be packaged sets
+# REQUIRED, and is warned of any that it cannot find.
+
+set(notices "The pugmark command holds code of the projects below. Each keeps its own licence.
+It also links to the system's libcsv (LGPL 2.1 or later) and zlib (zlib licence).
+
+== Boost (https://www.boost.org) ==
+
+Boost Software License 1.0, https://www.boost.org/LICENSE_1_0.txt
+
+")
+
+function(add_notice title package)
+  set(text "Its licence comes with its source code.")
+  if(EXISTS ${LICENCES}/${package}/copyright)
+    file(READ ${LICENCES}/${package}/copyright text)
+  elseif(REQUIRED)
+    message(WARNING "There is no ${LICENCES}/${package}/copyright; set PUGMARK_LICENCES before you pass this build on")
+  endif()
+  set(notices "${notices}== ${title} ==\n\n${text}\n\n" PARENT_SCOPE)
+endfunction()
+
+add_notice("Eigen, unchanged (MPL 2.0; its source code is at https://gitlab.com/libeigen/eigen)" libeigen3-dev)
+add_notice("CLI11 (BSD 3-clause; https://github.com/CLIUtils/CLI11)" libcli11-dev)
+add_notice("nlohmann-json (MIT; https://github.com/nlohmann/json)" nlohmann-json3-dev)
+
+file(READ ${NPM_NOTICES} npm)
+file(WRITE ${OUTPUT} "${notices}Each report holds Vega and Vega-Lite, which are built from these packages.\n\n${npm}")
