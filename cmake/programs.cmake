@@ -13,7 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # The run-time kernels and the fitting code are compiled once, not in every program's every file.
 add_library(pugmark_compiled STATIC cmake/compiled/recursions.cpp cmake/compiled/fitting.cpp
-            cmake/compiled/curvature.cpp cmake/compiled/families.cpp)
+            cmake/compiled/curvature.cpp cmake/compiled/families.cpp cmake/compiled/levels.cpp)
 target_link_libraries(pugmark_compiled PUBLIC pugmark::io)
 target_compile_definitions(pugmark_compiled PUBLIC PUGMARK_COMPILED)
 # The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.

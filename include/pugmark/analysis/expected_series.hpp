@@ -3,6 +3,7 @@
 #include <pugmark/analysis/moments.hpp>
 #include <pugmark/analysis/series.hpp>
 #include <pugmark/inference/chain.hpp>
+#include <pugmark/inference/problem.hpp>
 
 #include <vector>
 

@@ -64,10 +64,8 @@ struct Extended {
 
 inline Extended extend(const Model& model, const Tracks& tracks, int steps) {
   const Names observed = model.layout().columns();
-  const auto has_value = [&](std::int32_t row) {
-    return std::ranges::any_of(observed, [&](const std::string& name) {
-      return tracks.table().column(name).has_value(row);
-    });
+  const auto has_value = [seen = observed_rows(model, tracks)](std::int32_t row) {
+    return seen[row];
   };
   RowList sources(tracks.rows());
   std::iota(sources.begin(), sources.end(), 0);
@@ -76,7 +74,8 @@ inline Extended extend(const Model& model, const Tracks& tracks, int steps) {
   for (auto track = tracks.tracks().begin(); track != tracks.tracks().end(); ++track) {
     if (track + 1 != tracks.tracks().end() && track[1].individual == track->individual) continue;
     const auto rows = tracks.rows(*track);
-    const Index first = rows.rend() - std::find_if(rows.rbegin(), rows.rend(), has_value);
+    const Index first =
+        rows.rend() - std::find_if(rows.rbegin(), rows.rend(), std::cref(has_value));
     for (Index t = first; t < first + steps; ++t) {
       future.push_back(t < std::ssize(rows) ? rows[t] : static_cast<std::int32_t>(sources.size()));
       if (t < std::ssize(rows)) continue;
@@ -164,7 +163,7 @@ class Mixture {
 /// Rows at the end of an individual's last track in which nothing is observed are the first of its
 /// future, so they can give the covariates to come. Beyond them a cycle's time moves on, and other
 /// covariates keep their last values. The model's parameters are taken as known.
-inline Forecast forecast(const Model& model, const Tracks& tracks,
+inline Forecast forecast(const Model& given, const Tracks& tracks,
                          const ForecastOptions& options = {}) {
   constexpr Index most_rows = 1'000'000;
   if (options.steps < 1 || options.steps * std::ssize(tracks.individuals()) > most_rows)
@@ -175,6 +174,7 @@ inline Forecast forecast(const Model& model, const Tracks& tracks,
       throw InputError("a quantile's level is ", level,
                        "; give one between 0 and 1, such as 0.975");
   }
+  const Model model = with_new_levels(given, tracks);
   const auto [longer, rows, sources, beyond] = detail::extend(model, tracks, options.steps);
   const Matrix filtered = filtered_probabilities(model, longer);
   Forecast result{longer.table().take(rows), {}, {}, Matrix(std::ssize(rows), model.states()), {}};

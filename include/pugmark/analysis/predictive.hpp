@@ -51,8 +51,9 @@ inline std::vector<int> hours_of(const Tracks& tracks, const std::string& column
 
 /// A stream's mean by hour and autocorrelation, as observed and as the model has them. Simulations
 /// have the real tracks, covariates and missing values.
-inline PredictiveCheck predictive_check(const Model& model, const Tracks& tracks,
+inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& tracks,
                                         const std::string& column, CheckOptions options = {}) {
+  const Model model = with_new_levels(fitted, tracks);
   const Margin& margin = model.layout().margin(column);
   if (!options.transform && margin.stream->about.support == Support::angle)
     options.transform = [](double y) { return std::cos(y); };

@@ -111,7 +111,7 @@ inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks&
                                                std::uint64_t seed = 1, int threads = 0) {
   const Problem problem{model, tracks};
   const Matrix predicted = predicted_probabilities(problem, tracks);
-  const RowParameters parameters{model, tracks};
+  const RowParameters parameters{problem.model, tracks};
   Random random{seed, 3};  // not the stream that a simulation with this seed used
   const std::vector<int> path = sample_path(problem, tracks, random);
   std::vector<Residuals> all;

@@ -2,6 +2,7 @@
 
 #include <pugmark/inference/expectations.hpp>
 #include <pugmark/inference/initial_table.hpp>
+#include <pugmark/inference/problem.hpp>
 #include <pugmark/numeric/ascent.hpp>
 
 #include <algorithm>

@@ -35,6 +35,23 @@ inline Tracks without_fold(const Model& model, Tracks tracks, const Folds& folds
   return tracks;
 }
 
+/// The levels of random intercepts that have no observed row.
+inline Levels unobserved_levels(const Model& model, const Tracks& tracks) {
+  Levels levels = random_levels(model);
+  for (auto& [column, names] : levels) {
+    const Labels labels = tracks.table().labels(column);
+    std::vector<bool> observed(labels.levels.size());
+    for (Index row = 0; const bool seen : observed_rows(model, tracks)) {
+      if (seen) observed[labels.codes[row]] = true;
+      ++row;
+    }
+    for (std::size_t k = 0; k < observed.size(); ++k) {
+      if (observed[k]) std::erase(names, labels.levels[k]);
+    }
+  }
+  return levels;
+}
+
 }  // namespace detail
 
 /// The sum over folds of the log density of the fold given the other rows, under a search that
@@ -57,7 +74,13 @@ inline double cross_validate(Model model, const Tracks& tracks, const Folds& fol
     // A start estimated from few tracks is a corner, which could rule out a held-out track.
     if (model.initial_kind() == Initial::Kind::estimated)
       fitted.model.parameters().initial.setConstant(1.0 / model.states());
-    total += log_likelihood(fitted.model, tracks) - log_likelihood(fitted.model, training);
+    total -= log_likelihood(fitted.model, training);
+    // An individual that is held out whole may have any intercepts, not just the population's.
+    total -=
+        detail::estimate_levels(fitted.model, tracks,
+                                detail::unobserved_levels(fitted.model, training), options.threads)
+            .integration_cost;
+    total += log_likelihood(fitted.model, tracks);
   }
   return total;
 }

@@ -9,7 +9,7 @@
 namespace pugmark::detail {
 
 inline std::string label_of(const Model& model, const Penalty& penalty) {
-  const std::string& name = Smoothing::smooth_of(model, penalty).name;
+  const std::string& name = penalty.smooth_in(model).name;
   if (penalty.of_transition)
     return concatenate("logit ", penalty.column / model.states() + 1, " -> ",
                        penalty.column % model.states() + 1, ", ", name);
@@ -40,14 +40,25 @@ inline void account(Fitted<>& fitted, const Tracks& tracks, int threads) {
   }
 }
 
-/// Refits until the penalties are estimated, and the dwell times have all the ages that they need.
+/// Searches each level's random intercepts anew, now that their variances are known. True if some
+/// level has gone to a better maximum.
+inline bool reseat_levels(Model& model, const Tracks& tracks, int threads) {
+  const auto is_random = [](const auto& rows) { return !rows.smooth.levels_of.empty(); };
+  if (std::ranges::none_of(model.layout().smooths(), is_random) || model.states() == 1)
+    return false;
+  return estimate_levels(model, tracks, random_levels(model), threads).jumped;
+}
+
+/// Refits until the penalties are estimated, each level of a random intercept is at its best
+/// maximum, and the dwell times have all the ages that they need.
 inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
                       const LocalOptions& options) {
-  constexpr int most_rounds = 60;
+  constexpr int most_rounds = 100;
   const Problem first{fitted.model, tracks, {.ages = ages}};
   const CollapseRule rule{first, tracks, options.threads};
   Model model = fitted.model;
   Smoothing smoothing;
+  int reseatings = 3;
   for (int round = 1, iterations = fitted.iterations;; ++round) {
     const Problem problem{model, tracks, {.ages = ages}};
     SharedPass pass{problem, options.threads};
@@ -57,9 +68,10 @@ inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
     model.parameters() = problem.coordinates.parameters(ascent.best().point);
     bool again = false;
     if (status == Status::converged) {
-      const Index needed = std::min(ages_needed(model, tracks.longest()), max_ages);
+      const Index needed = std::min(exact_ages(model, tracks), max_ages);
       again = needed > ages ||
-              smoothing.update(problem, ascent.best(), options.threads, model.parameters());
+              smoothing.update(problem, ascent.best(), options.threads, model.parameters()) ||
+              (reseatings-- > 0 && reseat_levels(model, tracks, options.threads));
       ages = needed > ages ? std::min(needed, 8 * ages)
                            : ages;  // a short range can exaggerate the tail
     }
@@ -77,7 +89,7 @@ Fitted<> settle(Fitted<> fitted, Index ages, const Tracks& tracks, const LocalOp
   const double searched = fitted.log_likelihood;
   Evidence evidence = fitted.evidence;
   if (fitted.converged()) fitted = refit(fitted, ages, tracks, options);
-  if (fitted.usable() && ages_needed(fitted.model, tracks.longest()) > max_ages) {
+  if (fitted.usable() && exact_ages(fitted.model, tracks) > max_ages) {
     fitted.status = Status::failed;
     fitted.message = too_many_ages();
   }

@@ -44,7 +44,7 @@ class Smoothing {
   bool update(const Problem& problem, const Evaluation& at, int threads, Parameters& next) {
     const std::vector<Penalty>& penalties = problem.coordinates.penalties();
     const auto estimated = [&](const Penalty& one) {
-      return is_missing(smooth_of(problem.model, one).penalty);
+      return is_missing(one.smooth_in(problem.model).penalty);
     };
     if (std::ranges::none_of(penalties, estimated)) return false;
     const Numbers counts = effective_parameters(problem, at, threads);
@@ -66,11 +66,6 @@ class Smoothing {
       moving = true;
     }
     return moving;
-  }
-
-  static const Smooth& smooth_of(const Model& model, const Penalty& penalty) {
-    return penalty.of_transition ? model.transition().smooths()[penalty.smooth]
-                                 : model.layout().smooths()[penalty.smooth].smooth;
   }
 
  private:

@@ -11,7 +11,7 @@ namespace pugmark {
 /// class per row, once per block.
 class Chain {
  public:
-  Chain(const Problem& problem, int group, Lanes lanes)
+  Chain(const BareProblem& problem, int group, Lanes lanes)
       : transitions(problem, group, lanes, capacity(problem, lanes)),
         initials(problem, group, lanes),
         dwells(problem, lanes),
@@ -19,7 +19,7 @@ class Chain {
         emission_(problem.model.parameters().emission) {}
 
   /// How many matrices are held at a time.
-  static Index capacity(const Problem& problem, Lanes lanes) {
+  static Index capacity(const BareProblem& problem, Lanes lanes) {
     return problem.design.per_row ? block_rows(lanes) : problem.design.classes;
   }
 
@@ -72,7 +72,7 @@ class Chain {
   }
 
  private:
-  const Problem* problem_;
+  const BareProblem* problem_;
   Matrix emission_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
 };

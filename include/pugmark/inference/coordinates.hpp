@@ -23,6 +23,10 @@ struct Penalty {
   double strength;
   std::vector<Index> coordinates{};
 
+  [[nodiscard]] const Smooth& smooth_in(const Model& model) const {
+    return of_transition ? model.transition().smooths()[smooth]
+                         : model.layout().smooths()[smooth].smooth;
+  }
   double& in(Parameters& parameters) const {
     return (of_transition ? parameters.transition_penalties : parameters.emission_penalties)(
         smooth, column);
@@ -159,6 +163,12 @@ class Coordinates {
     }
   }
 
+  /// The information of coordinate k alone.
+  double& diagonal(Evaluation& result, Index k) const {
+    const auto block = std::ranges::upper_bound(domain_.blocks, k, {}, &Range::end);
+    return result.information[block - domain_.blocks.begin()](k - block->first, k - block->first);
+  }
+
   static double reach_of(Link link) { return link == Link::identity ? infinity : emission_reach; }
 
  private:
@@ -173,11 +183,6 @@ class Coordinates {
 
   [[nodiscard]] double coordinate(Index k, double value) const {
     return to_coordinate(entries_[k].link, value) * scales_[entries_[k].row];
-  }
-
-  double& diagonal(Evaluation& result, Index k) const {
-    const auto block = std::ranges::upper_bound(domain_.blocks, k, {}, &Range::end);
-    return result.information[block - domain_.blocks.begin()](k - block->first, k - block->first);
   }
 
   void add_emission_blocks(int state) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/inference/problem.hpp>
+#include <pugmark/inference/bare_problem.hpp>
 
 #include <optional>
 #include <vector>
@@ -11,7 +11,7 @@ namespace pugmark {
 /// bouts that end or go on to the gradient. Empty for an ordinary chain.
 class DwellTable {
  public:
-  DwellTable(const Problem& problem, Lanes lanes)
+  DwellTable(const BareProblem& problem, Lanes lanes)
       : means(Matrix::Ones(problem.model.states(), lanes.sets())),
         problem_(&problem),
         sets_(lanes.sets()),
@@ -98,7 +98,7 @@ class DwellTable {
     return (column % means.rows() * entries() + entry) * sets_ + column / means.rows();
   }
 
-  const Problem* problem_;
+  const BareProblem* problem_;
   Index sets_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
   std::optional<DwellTimes> times_;

@@ -118,16 +118,16 @@ inline constexpr Index max_ages = 4096;
 /// The ages with which a search runs, before the fit is finished with as many as it needs.
 inline constexpr Index search_ages = 24;
 
-/// The fewest ages whose tables are within 1e-8 of every state's dwell times, or are exact for
-/// tracks of up to `longest` rows. More than max_ages if there are none.
-inline Index ages_needed(const Model& model, Index longest) {
+/// The fewest ages whose tables are within `tolerance` of every state's dwell times, or are exact
+/// for tracks of up to `longest` rows. More than max_ages if there are none.
+inline Index ages_needed(const Model& model, Index longest, double tolerance = 1e-8) {
   if (!model.semi_markov()) return 0;
   if (!model.has_values()) return search_ages;
   Index ages = 8;
   for (int state = 0; state < model.states(); ++state) {
     const double* own = model.values(model.streams().size(), state);
     while (ages <= std::min(longest, max_ages) &&
-           !(DwellTimes{*model.layout().dwell(), ages}.error(own) < 1e-8))
+           !(DwellTimes{*model.layout().dwell(), ages}.error(own) < tolerance))
       ages = std::min(ages + (ages + 31) / 32 * 8, ages < max_ages ? max_ages : 2 * max_ages);
   }
   return ages;

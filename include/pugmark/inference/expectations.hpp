@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/inference/problem.hpp>
+#include <pugmark/inference/bare_problem.hpp>
 
 #include <vector>
 
@@ -14,7 +14,7 @@ struct Expectations {
   std::vector<Matrix> first_states;  ///< per group: counts, state by start
   Matrix groups;                     ///< probabilities, group by sequence
 
-  Expectations(const Problem& problem, bool with_weights)
+  Expectations(const BareProblem& problem, bool with_weights)
       : weights(with_weights ? problem.rows() : 0, problem.model.states()),
         transitions(problem.model.groups(),
                     Matrix(weights.cols() * weights.cols(), problem.design.classes)),

@@ -111,7 +111,9 @@ class Filter {
 
   /// Takes the initial distributions and dwell times from a chain over the first row alone.
   void prepare(std::span<const double> first) {
-    phases_ = {model_.states(), ages_needed(model_, 2 * max_ages)};
+    // The range cannot grow with the rows, so it covers bouts far rarer than any in real data.
+    phases_ = {model_.states(), std::max(ages_needed(model_, 2 * max_ages),
+                                         ages_needed(model_, max_ages / 2, 1e-60))};
     const bool stationary = model_.initial_kind() == Initial::Kind::stationary;
     if (stationary && !moving_.empty() && first.size() != columns_.size())
       throw InputError("this model's start depends on its first row; give the filter that row: ",
@@ -119,9 +121,9 @@ class Filter {
     if (stationary && model_.transition().cycle() && is_missing(model_.time_step))
       throw InputError(
           "a periodically stationary start needs the model's time_step; set it, or fit the model");
-    const Problem problem{chain_alone(stationary),
-                          first_row(stationary ? first : std::span<const double>{}),
-                          {.observed = false, .ages = phases_.ages}};
+    const BareProblem problem{chain_alone(stationary),
+                              first_row(stationary ? first : std::span<const double>{}),
+                              {.observed = false, .ages = phases_.ages}};
     for (int g = 0; g < model_.groups(); ++g) {
       Chain chain{problem, g, lanes};
       chain.load(0, problem.point());

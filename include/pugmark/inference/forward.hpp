@@ -1,8 +1,8 @@
 #pragma once
 
+#include <pugmark/inference/bare_problem.hpp>
 #include <pugmark/inference/chain.hpp>
 #include <pugmark/inference/densities.hpp>
-#include <pugmark/inference/problem.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -16,7 +16,7 @@ class Forward {
   /// Whether a sequence's forward vectors are wanted afterwards, or none beyond the current block.
   enum class Memory : std::uint8_t { block, sequence };
 
-  Forward(const Problem& problem, Lanes lanes, Memory memory)
+  Forward(const BareProblem& problem, Lanes lanes, Memory memory)
       : densities(problem.model, problem.observations, lanes),
         problem_(&problem),
         lanes_(lanes),
@@ -215,7 +215,7 @@ class Forward {
     outcome.log_likelihood = removed + log_normalise(outcome.log_group_probabilities);
   }
 
-  const Problem* problem_;
+  const BareProblem* problem_;
   Lanes lanes_;
   Memory memory_;
   Index width_;     // numbers in one forward vector

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/inference/pass.hpp>
+#include <pugmark/inference/problem.hpp>
 #include <pugmark/numeric/threads.hpp>
 
 #include <algorithm>

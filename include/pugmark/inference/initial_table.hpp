@@ -19,7 +19,7 @@ inline void add_count_score(Evaluation& result, const Coordinates& coordinates, 
 /// One group's initial distributions, and the way back from expected first states to the gradient.
 class InitialTable {
  public:
-  InitialTable(const Problem& problem, int group, Lanes lanes)
+  InitialTable(const BareProblem& problem, int group, Lanes lanes)
       : distributions(lanes, problem.design.starts, problem.model.states()),
         counts(distributions),
         durations(Matrix::Ones(problem.model.states(), lanes.sets())),
@@ -145,7 +145,7 @@ class InitialTable {
     }
   }
 
-  const Problem* problem_;
+  const BareProblem* problem_;
   Lanes lanes_;
   Index states_;
   Index length_;

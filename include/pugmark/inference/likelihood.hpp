@@ -7,7 +7,7 @@ namespace pugmark {
 /// Log-likelihoods at any number of points, with no memory per row and no allocation.
 class Likelihood {
  public:
-  explicit Likelihood(const Problem& problem)
+  explicit Likelihood(const BareProblem& problem)
       : forward_(problem, Lanes::one_set(), Forward::Memory::block) {}
 
   double operator()(const Vector& point) {
@@ -21,10 +21,5 @@ class Likelihood {
  private:
   Forward forward_;
 };
-
-inline double log_likelihood(const Model& model, const Tracks& tracks) {
-  const Problem problem{model, tracks};
-  return Likelihood{problem}(problem.point());
-}
 
 }  // namespace pugmark

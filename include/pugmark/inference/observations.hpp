@@ -15,6 +15,17 @@ inline Numbers read_margin(const Stream& margin, const Table& table) {
                               : read_levels(table, about.column, about.levels, "stream");
 }
 
+/// For each row of the table, whether any of the model's streams has a value there.
+inline std::vector<bool> observed_rows(const Model& model, const Tracks& tracks) {
+  std::vector<bool> observed(tracks.rows());
+  for (const std::string& name : model.layout().columns()) {
+    const Column& column = tracks.table().column(name);
+    for (Index row = 0; row < tracks.rows(); ++row)
+      observed[row] = observed[row] || column.has_value(row);
+  }
+  return observed;
+}
+
 /// Throws unless a value is missing or possible. `place()` names its row.
 template <class Place>
 void require_value(const Stream& margin, double y, double trials, Place place) {

@@ -22,7 +22,7 @@ struct Request {
 /// not depend on the other sets that share its pass.
 class Pass {
  public:
-  Pass(const Problem& problem, Lanes lanes)
+  Pass(const BareProblem& problem, Lanes lanes)
       : problem_(&problem),
         lanes_(lanes),
         states_(problem.model.states()),
@@ -234,7 +234,7 @@ class Pass {
 
   double* backward(std::size_t group) { return reinterpret_cast<double*>(backward_[group].data()); }
 
-  const Problem* problem_;
+  const BareProblem* problem_;
   Lanes lanes_;
   Index states_;
   Range share_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <pugmark/inference/contradiction.hpp>
 #include <pugmark/inference/pass.hpp>
+#include <pugmark/inference/problem.hpp>
 
 #include <vector>
 

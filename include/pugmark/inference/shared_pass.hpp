@@ -13,7 +13,7 @@ namespace pugmark {
 /// the data alone and are added in order, so the result is the same for any number of threads.
 class SharedPass {
  public:
-  SharedPass(const Problem& problem, int threads)
+  SharedPass(const BareProblem& problem, int threads)
       : problem_(&problem), passes_(thread_count(threads)) {
     constexpr Index least_rows = 4096;  // worth starting a thread for
     constexpr Index most_shares = 32;
@@ -51,7 +51,7 @@ class SharedPass {
     return *passes_[worker];
   }
 
-  const Problem* problem_;
+  const BareProblem* problem_;
   std::vector<std::unique_ptr<Pass>> passes_;  // per worker
   std::vector<Range> shares_;
   std::vector<Evaluation> parts_;  // of the shares after the first

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/inference/chain.hpp>
+#include <pugmark/inference/problem.hpp>
 #include <pugmark/inference/row_parameters.hpp>
 #include <pugmark/model/hmm.hpp>
 
@@ -76,6 +77,45 @@ inline std::vector<Numbers> draw_stream(const Model& model, std::size_t s,
   return columns;
 }
 
+/// States, and a column for each margin.
+struct Draws : Hidden {
+  std::vector<Numbers> columns{};
+};
+
+inline Draws draw_rows(const Model& model, const Tracks& layout, Random& random) {
+  Draws draws{draw_states(Problem{model, layout, {.observed = false}}, layout, random)};
+  const RowParameters parameters{model, layout};
+  for (std::size_t s = 0; s < model.streams().size(); ++s) {
+    for (Numbers& values : draw_stream(model, s, parameters, layout, draws.states, random))
+      draws.columns.push_back(std::move(values));
+  }
+  return draws;
+}
+
+/// The same with new random intercepts. It takes a few individuals at a time, as the cost of a row
+/// grows with the levels of its model.
+inline Draws draw_newcomers(const Model& model, const Tracks& layout, std::uint64_t seed,
+                            Random& random) {
+  constexpr int batch = 16;
+  Draws all{{std::vector<int>(layout.rows()), {}},
+            {model.layout().margins().size(), Numbers(layout.rows())}};
+  for (auto track = layout.tracks().begin(); track != layout.tracks().end();) {
+    RowList rows;
+    for (const int end = track->individual + batch;
+         track != layout.tracks().end() && track->individual < end; ++track)
+      rows.insert(rows.end(), layout.rows(*track).begin(), layout.rows(*track).end());
+    const Tracks some{layout.table().take(rows), layout.keys()};
+    const Draws own = draw_rows(with_drawn_levels(model, some, seed), some, random);
+    all.groups.insert(all.groups.end(), own.groups.begin(), own.groups.end());
+    for (std::size_t t = 0; t < rows.size(); ++t) {
+      all.states[rows[t]] = own.states[t];
+      for (std::size_t k = 0; k < own.columns.size(); ++k)
+        all.columns[k][rows[t]] = own.columns[k][t];
+    }
+  }
+  return all;
+}
+
 inline Column as_column(const Stream& margin, Numbers values) {
   const auto& about = margin.about;
   if (about.levels.empty()) return {about.column, std::move(values)};
@@ -85,7 +125,8 @@ inline Column as_column(const Stream& margin, Numbers values) {
 }  // namespace detail
 
 /// Simulated tracks with the rows, keys and covariates of `layout`, and a value in every stream.
-/// Where the layout has known states, they become the simulated ones.
+/// Where the layout has known states, they become the simulated ones. Individuals that the model
+/// has not seen draw their random intercepts.
 template <AnyModel M>
 Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
   if constexpr (requires { typename M::Emission; }) {
@@ -93,14 +134,12 @@ Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
                   "to simulate, every emission family needs `sample(random, parameters)`");
   }
   Random random{seed};
-  Simulation result{
-      detail::draw_states(Problem{model, layout, {.observed = false}}, layout, random), layout};
-  const RowParameters parameters{model, layout};
-  auto margin = model.layout().margins().begin();
-  for (std::size_t s = 0; s < model.streams().size(); ++s) {
-    for (Numbers& values : detail::draw_stream(model, s, parameters, layout, result.states, random))
-      result.tracks.set(detail::as_column(*margin++->stream, std::move(values)));
-  }
+  detail::Draws draws = unseen_levels(model, layout).empty()
+                            ? detail::draw_rows(model, layout, random)
+                            : detail::draw_newcomers(model, layout, seed, random);
+  Simulation result{{std::move(draws.states), std::move(draws.groups)}, layout};
+  for (auto values = draws.columns.begin(); const Margin& margin : model.layout().margins())
+    result.tracks.set(detail::as_column(*margin.stream, std::move(*values++)));
   if (!model.known_states.empty() && layout.table().has(model.known_states)) {
     Numbers known = layout.table().numbers(model.known_states);
     for (std::size_t row = 0; row < known.size(); ++row)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/inference/problem.hpp>
+#include <pugmark/inference/bare_problem.hpp>
 #include <pugmark/numeric/lanes.hpp>
 #include <pugmark/numeric/semiring.hpp>
 
@@ -15,7 +15,7 @@ namespace pugmark {
 /// enough to hide the loops over states and terms, and few enough to stay in registers.
 class TransitionTable {
  public:
-  TransitionTable(const Problem& problem, int group, Lanes lanes, Index capacity)
+  TransitionTable(const BareProblem& problem, int group, Lanes lanes, Index capacity)
       : matrices(lanes, capacity, Index{problem.model.states()} * problem.model.states()),
         counts(matrices),
         problem_(&problem),
@@ -214,7 +214,7 @@ class TransitionTable {
     }
   }
 
-  const Problem* problem_;
+  const BareProblem* problem_;
   Lanes lanes_;
   Index group_;
   Index states_;

@@ -123,6 +123,20 @@ class Layout {
     arrange();
   }
 
+  /// Gives the effects' random intercepts more levels.
+  void add_levels(const Levels& added) {
+    for (Effect& effect : effects_) {
+      const Effect before = effect;
+      effect.terms = before.terms.with_levels(added);
+      if (effect.centres.empty()) continue;
+      effect.centres.assign(effect.linear(), 0);
+      Names names = effect.names();
+      const std::vector<Index> places = locate_covariates(before.names(), names);
+      for (Index k = 0; k < before.linear(); ++k) effect.centres[places[k]] = before.centres[k];
+    }
+    arrange();
+  }
+
   void set_centres(std::size_t effect, Numbers centres) {
     if (!centres.empty() && std::ssize(centres) != effects_.at(effect).linear())
       throw InputError(effects_[effect].formula(), " has ", effects_[effect].linear(),

@@ -45,6 +45,13 @@ class Model : public ModelStates {
     return !layout().smooths().empty() || !transition_.smooths().empty();
   }
 
+  /// The transition's terms, then each effect's.
+  [[nodiscard]] std::vector<const Transition*> formulas() const {
+    std::vector<const Transition*> all{&transition_};
+    for (const Effect& effect : layout().effects()) all.push_back(&effect.terms);
+    return all;
+  }
+
   /// The columns that transitions, effects and numbers of trials need.
   [[nodiscard]] Names covariates() const {
     Names all = transition_.covariates();
@@ -199,6 +206,19 @@ class Model : public ModelStates {
   void set_group_weights(const std::vector<double>& weights) {
     detail::expect_distribution("the weights of the groups", weights, groups());
     parameters().group_weights = to_vector(weights);
+  }
+
+  /// Gives the random intercepts more levels, whose coefficients start at 0.
+  void add_levels(const Levels& added) {
+    const Transition before = std::exchange(transition_, transition_.with_levels(added));
+    Names terms = transition_.terms();
+    const std::vector<Index> places = locate_covariates(before.terms(), terms);
+    for (Matrix& logits : parameters().logits) {
+      const Matrix old = std::exchange(logits, Matrix::Zero(std::ssize(terms), logits.cols()));
+      for (Index k = 0; k < old.size(); ++k)
+        logits(places[k % old.rows()], k / old.rows()) = old(k);
+    }
+    add_effect_levels(added);
   }
 
   /// Renumbers the states, with their constraints: state k becomes what `order[k]` was.

@@ -76,6 +76,12 @@ class ModelStates {
     for (Index row = rows.first; row < rows.end(); ++row) tie(row, among);
   }
 
+  /// Undoes fix() and share() for a parameter, which keeps its values.
+  void release(std::string_view column, std::string_view parameter) {
+    const Index row = layout_.locate(column, parameter);
+    for (int state = 0; state < states(); ++state) roles_(row, state) = free;
+  }
+
   /// A part's first row in parameters().emission.
   [[nodiscard]] Index offset(std::size_t part) const {
     return layout_.part(static_cast<Index>(part)).first;
@@ -158,6 +164,20 @@ class ModelStates {
       ++k;
     }
     parameters_.emission_penalties.setConstant(std::ssize(layout_.smooths()), states(), missing);
+  }
+
+  /// States that share the other levels' intercepts share those of the new ones too.
+  void add_effect_levels(const Levels& added) {
+    const Layout before = layout_;
+    const Matrix penalties = parameters_.emission_penalties;
+    Layout wider = layout_;
+    wider.add_levels(added);
+    adopt(std::move(wider));
+    parameters_.emission_penalties = penalties;
+    for (Index k = 0; k < roles_.size(); ++k) {
+      const Layout::Row& row = layout_.rows()[k % roles_.rows()];
+      if (before.find(row.column, row.name) < 0) roles_(k) = std::max(roles_(k - 1), free);
+    }
   }
 
   void reorder_roles(const std::vector<int>& order) {

@@ -25,7 +25,7 @@ struct Factor {
                        max_levels);
     }
     Names names;
-    for (const std::string& value : values) names.push_back(concatenate(column, "=", value));
+    for (const std::string& value : values) names.push_back(level_term(column, value));
     return names;
   }
 

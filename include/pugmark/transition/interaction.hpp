@@ -47,6 +47,12 @@ class Interaction {
     return all;
   }
 
+  [[nodiscard]] Interaction with_levels(const Levels& added) const {
+    Interaction wider = *this;
+    for (Side& side : wider.sides_) side.transition = side.transition.with_levels(added);
+    return wider;
+  }
+
   [[nodiscard]] Names terms() const {
     Names names;
     for (const auto& a : std::span{sides_[0].transition.terms()}.subspan(sides_[0].skipped)) {

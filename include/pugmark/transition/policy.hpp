@@ -22,7 +22,13 @@ struct Smooth {
   std::string name;
   Range terms;
   double penalty = missing;  ///< estimated from the data unless given
+  std::string levels_of{};   ///< for a random intercept: the column with a level for each term
 };
+
+/// The name of the term that is 1 at one level of a column.
+inline std::string level_term(const std::string& column, const std::string& level) {
+  return concatenate(column, "=", level);
+}
 
 /// A penalty as a formula's last argument.
 inline std::string penalty_text(double penalty) {
@@ -77,6 +83,12 @@ concept HasPeriod = requires(const P& policy) {
 template <class P>
 concept HasLevels = requires(const P& policy) {
   { policy.levels() } -> std::convertible_to<Levels>;
+};
+
+/// Optional: the same policy with more levels, for labels that it has not seen.
+template <class P>
+concept TakesLevels = requires(const P& policy, const Levels& added) {
+  { policy.with_levels(added) } -> std::same_as<P>;
 };
 
 /// Optional: some terms are penalised.

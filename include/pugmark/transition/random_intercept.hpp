@@ -2,14 +2,17 @@
 
 #include <pugmark/data/tracks.hpp>
 #include <pugmark/transition/factor.hpp>
+#include <pugmark/transition/transition.hpp>
 
 #include <algorithm>
 
 namespace pugmark {
 
-/// A normal random intercept for each level of a column. A level that the model has not seen gets
-/// the population's, 0.
+/// A normal random intercept for each level of a column. Its last level, the empty one, stands for
+/// the population. with_new_levels() gives a model the levels that it has not seen.
 struct RandomIntercept {
+  static constexpr std::size_t max_levels = 400;
+
   std::string column;
   Names values;
   double penalty = missing;  ///< 1 / variance; estimated unless given
@@ -27,14 +30,21 @@ struct RandomIntercept {
     return {{column, open}};
   }
   [[nodiscard]] Names terms() const {
-    if (values.size() < 2 || values.size() > Factor::max_levels) {
+    if (values.size() < 2 || values.size() > max_levels) {
       throw InputError(formula(), " has ", values.size(), " levels; a random intercept needs 2 to ",
-                       Factor::max_levels);
+                       max_levels);
     }
-    return Factor{column, values}.terms();
+    Names names;
+    for (const std::string& value : values) names.push_back(level_term(column, value));
+    return names;
   }
   [[nodiscard]] std::vector<Smooth> smooths() const {
-    return {{concatenate("random(", column, ")"), {0, std::ssize(values)}, penalty}};
+    return {{concatenate("random(", column, ")"), {0, std::ssize(values)}, penalty, column}};
+  }
+  [[nodiscard]] RandomIntercept with_levels(const Levels& added) const {
+    RandomIntercept wider = *this;
+    if (added.contains(column)) locate_covariates(added.at(column), wider.values);
+    return wider;
   }
 
   static void basis(std::span<const double> level, std::span<double> terms) {

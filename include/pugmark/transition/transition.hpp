@@ -70,6 +70,10 @@ class Transition {
       part.basis = [policy](auto covariates, auto terms) { policy.basis(covariates, terms); };
       part.formula = concatenate("custom(", quoted_list(part.terms), ")");
       if constexpr (HasLevels<Policy>) levels_.merge(Levels{policy.levels()});
+      if constexpr (TakesLevels<Policy>)
+        part.with_levels = [policy](const Levels& added) {
+          return Transition{policy.with_levels(added)};
+        };
       if constexpr (HasFormula<Policy>) part.formula = policy.formula();
       if constexpr (HasSmooths<Policy>) part.smooths = policy.smooths();
       if constexpr (HasPeriod<Policy>) {
@@ -98,6 +102,19 @@ class Transition {
     arrange();
   }
 
+  /// The same sum, in which each random intercept also has the `added` levels of its column.
+  [[nodiscard]] Transition with_levels(const Levels& added) const {
+    Transition result;
+    result.memoryless_ = memoryless_;
+    for (const Part& part : parts_) {
+      if (part.with_levels) result.add(part.with_levels(added));
+      if (!part.with_levels) result.parts_.push_back(part);
+    }
+    result.levels_.insert(levels_.begin(), levels_.end());
+    result.arrange();
+    return result;
+  }
+
   [[nodiscard]] bool memoryless() const { return memoryless_; }
   /// The columns that basis() takes, each once.
   [[nodiscard]] const Names& covariates() const { return covariates_; }
@@ -115,6 +132,13 @@ class Transition {
   }
   /// That of the covariate with the shortest, if any policy is periodic.
   [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
+
+  /// Whether some policy repeats in this one of covariates().
+  [[nodiscard]] bool is_periodic_in(Index covariate) const {
+    return std::ranges::any_of(parts_, [&](const Part& part) {
+      return part.period < infinity && !part.inputs.empty() && part.inputs[0] == covariate;
+    });
+  }
 
   [[nodiscard]] std::string formula() const {
     std::string text;
@@ -163,6 +187,7 @@ class Transition {
     bool indicators = false;
     double period = infinity;
     std::function<void(std::span<const double>, std::span<double>)> basis{};
+    std::function<Transition(const Levels&)> with_levels{};
     std::vector<Smooth> smooths{};
     std::vector<Index> inputs{};  // its covariates among all
     Index first_term = 0;

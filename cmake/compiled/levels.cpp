@@ -1,0 +1,7 @@
+#include <pugmark/inference/new_levels.hpp>
+
+namespace pugmark {
+
+template detail::LevelEstimates detail::estimate_levels(Model&, const Tracks&, const Levels&, int);
+
+}  // namespace pugmark
