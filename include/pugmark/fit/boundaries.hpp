@@ -51,20 +51,4 @@ inline void impose_constraints(const Model& model, Parameters& parameters) {
   }
 }
 
-/// Whether the constraints, which speak of the states in order, still hold once these are in order.
-inline bool keeps_constraints_in_order(const Model& model, const Parameters& parameters) {
-  const Parameters sorted = ordered(model, parameters);
-  Parameters imposed = sorted;
-  impose_constraints(model, imposed);
-  const auto same = [](ConstSlice a, ConstSlice b, double tolerance) {
-    return std::ranges::equal(a, b, [=](double x, double y) {
-      return std::abs(x - y) <= tolerance || (is_impossible(x) && is_impossible(y));
-    });
-  };
-  for (std::size_t g = 0; g < sorted.logits.size(); ++g) {
-    if (!same(imposed.logits[g], sorted.logits[g], -impossible_below)) return false;
-  }
-  return same(imposed.emission, sorted.emission, 0) && same(imposed.initial, sorted.initial, 1e-9);
-}
-
 }  // namespace pugmark

@@ -4,7 +4,7 @@
 #include <pugmark/fit/options.hpp>
 #include <pugmark/fit/result.hpp>
 #include <pugmark/inference/shared_pass.hpp>
-#include <pugmark/model/relabel.hpp>
+#include <pugmark/model/symmetry.hpp>
 #include <pugmark/numeric/ascent.hpp>
 
 #include <optional>
@@ -31,7 +31,8 @@ inline Fitted<> conclude(const Problem& problem, const CollapseRule& rule, Pass&
                          const Vector& point, int iterations, Status status) {
   Fitted<> fitted{{}, problem.model};
   fitted.model.parameters() = problem.coordinates.parameters(point);
-  const std::vector<int> order = state_order(problem.model, fitted.model.parameters());
+  const std::vector<int> order = Symmetry{problem.model, problem.observations.known}.nearest(
+      state_order(problem.model, fitted.model.parameters()));
   const auto number = [&](int state) {
     return std::ranges::find(order, state) - order.begin() + 1;
   };

@@ -2,6 +2,7 @@
 
 #include <pugmark/fit/sample.hpp>
 #include <pugmark/fit/settle.hpp>
+#include <pugmark/inference/contradiction.hpp>
 
 #include <vector>
 
@@ -18,6 +19,9 @@ Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& 
     throw InputError("the model's ", problem.model.groups(), " groups are more than the ",
                      tracks.individuals().size(), " individuals; fit fewer, or name the id column");
   }
+  if (problem.model.has_constraints())
+    refuse_contradiction(problem, tracks,
+                         problem.coordinates.point(Starts{problem, tracks}.even()));
   if (problem.model.has_values()) seeds.push_back({problem.model.parameters()});
   const CollapseRule rule{problem, tracks, options.threads};
   Findings found = problem.rows() > 2 * sample_rows

@@ -3,6 +3,7 @@
 #include <pugmark/fit/m_step.hpp>
 #include <pugmark/fit/settle.hpp>
 #include <pugmark/fit/starts.hpp>
+#include <pugmark/inference/contradiction.hpp>
 
 // Fits from one start, to the maximum nearest it. The start is the model's own values if every
 // emission parameter has one, and otherwise comes from the data.
@@ -22,6 +23,7 @@ struct LocalFit {
     problem.require_observations();
     start = problem.coordinates.point(model.has_values() ? model.parameters()
                                                          : Starts{problem, tracks}.even());
+    if (!problem.observations.known.empty()) refuse_contradiction(problem, tracks, start);
   }
 
   [[nodiscard]] Fitted<> by_em(const LocalOptions& options) const {

@@ -14,12 +14,14 @@ namespace pugmark {
 /// in how two states share their rows, or in a few transitions whose logits have run away.
 class Moves {
  public:
-  Moves(const Problem& problem, const Starts& starts)
-      : problem_(&problem), starts_(&starts), states_(problem.model.states()) {}
+  /// With `named` states, exchanging their numbers is a move too.
+  Moves(const Problem& problem, const Starts& starts, bool named)
+      : problem_(&problem), starts_(&starts), states_(problem.model.states()), named_(named) {}
 
   [[nodiscard]] Parameters perturb(Parameters solution, Random& random) const {
     lift_constraints(solution);
     rein_in(solution, random.uniform(4, 16));
+    if (named_ && random.uniform() < 0.3) return renumber(solution, 1 + random.below(2), random);
     const bool covariates = problem_->design.whitening.rank() > 1;
     const std::array<double, 7> shares{
         3, 1, 2, covariates ? 2.0 : 0, 1, 1, problem_->model.groups() > 1 ? 6.0 : 0};
@@ -47,6 +49,18 @@ class Moves {
         break;
     }
     return solution;
+  }
+
+  /// Exchanges the numbers of two states, up to `swaps` times.
+  [[nodiscard]] Parameters renumber(const Parameters& solution, int swaps, Random& random) const {
+    std::vector<int> source(states_);
+    std::iota(source.begin(), source.end(), 0);
+    for (int k = 0; k < swaps; ++k) {
+      const int first = random.below(states_);
+      std::swap(source[first], source[k == 0 ? (first + 1 + random.below(states_ - 1)) % states_
+                                             : random.below(states_)]);
+    }
+    return with_states(problem_->model, solution, source);
   }
 
   /// Pulls two copies of a state apart, as a split alone leaves the gradient at zero.
@@ -184,6 +198,7 @@ class Moves {
   const Problem* problem_;
   const Starts* starts_;
   int states_;
+  bool named_;
 };
 
 }  // namespace pugmark

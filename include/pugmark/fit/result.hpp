@@ -87,7 +87,7 @@ struct FitSummary {
 
 template <AnyModel M = Model>
 struct Fitted : FitSummary {
-  M model;  ///< with its states ordered by the mean of the first stream
+  M model;  ///< states that no constraint names are in order of the first stream's mean
 };
 
 namespace detail {

@@ -27,7 +27,8 @@ class Search {
         options_(options),
         rule_(&rule),
         starts_(problem, tracks),
-        moves_(problem, starts_),
+        named_(Symmetry{problem.model, problem.observations.known}.names_states()),
+        moves_(problem, starts_, named_),
         passes_(thread_count(options.threads)) {
     if (options.starts < 0 || options.threads < 0 || !(options.effort > 0)) {
       throw InputError("starts is ", options.starts, ", threads ", options.threads, " and effort ",
@@ -78,7 +79,9 @@ class Search {
     constexpr std::array<Index, 5> most{100, 200, 300, 900, 500};
     const Index patience = std::min(16 * (size - 2) + 24 * rivals, most[size - 2]);
     const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
-    const double rest = options_.effort * static_cast<double>(patience);
+    // Each numbering of named states has maxima of its own.
+    const double rest =
+        options_.effort * static_cast<double>(named_ ? 2 * patience + 16 : patience);
     return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));
   }
 
@@ -115,7 +118,7 @@ class Search {
     Parameters start = given ? seeds_[climb.number].parameters : draw(climb.number, random);
     if (!given) {
       lift_constraints(start);
-      start = ordered(problem_->model, start);
+      if (!named_) start = ordered(problem_->model, start);
       open_boundaries(problem_->model, start);
       impose_constraints(problem_->model, start);
     }
@@ -138,9 +141,14 @@ class Search {
     if (number == std::ssize(seeds_)) return starts_.even();
     const bool afresh = number < opening_starts() || maxima_.size() == 0 ||
                         problem_->model.states() == 1 || random.uniform() < 0.2;
-    return afresh
-               ? starts_.draw(random)
-               : moves_.perturb(problem_->coordinates.parameters(maxima_.choose(random)), random);
+    if (!afresh)
+      return moves_.perturb(problem_->coordinates.parameters(maxima_.choose(random)), random);
+    Parameters start = starts_.draw(random);
+    // Known states have numbered the start already. Users tend to number the others by their means.
+    if (!named_ || !problem_->observations.known.empty()) return start;
+    lift_constraints(start);
+    start = ordered(problem_->model, start);
+    return number % 4 == 1 ? start : moves_.renumber(start, 2 * problem_->model.states(), random);
   }
 
   void record(Climb& climb) {
@@ -149,8 +157,7 @@ class Search {
     const Vector& point = climb.ascent.best().point;
     ++evidence_.fits;
     if (climb.state == State::collapsed) ++evidence_.collapsed;
-    if (climb.state == State::arrived &&
-        keeps_constraints_in_order(problem_->model, problem_->coordinates.parameters(point))) {
+    if (climb.state == State::arrived) {
       if (climb.value() > maxima_.value(0) + Maxima::resolution &&
           climb.number >= opening_starts()) {
         improved_at_ = started_ - opening_starts();
@@ -168,6 +175,7 @@ class Search {
   FitOptions options_;
   const CollapseRule* rule_;
   Starts starts_;
+  bool named_;  // whether constraints tell states apart, so that their numbering matters
   Moves moves_;
   std::vector<std::unique_ptr<Pass>> passes_;  // per worker
   std::vector<Seed> seeds_;

@@ -41,6 +41,7 @@ inline Expectations expectations(const Problem& problem, const Vector& point,
 /// Given all of the row's track.
 inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
+  check_known_states(problem, tracks);
   return in_table_order(expectations(problem, problem.point()).weights, tracks);
 }
 

@@ -51,6 +51,7 @@ class Viterbi {
 /// The most probable sequence of states, one per row of the table.
 inline std::vector<int> viterbi(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
+  check_known_states(problem, tracks);
   std::vector<int> by_track(problem.rows());
   Viterbi{problem}(problem.point(), by_track);
   return tracks.by_row(std::move(by_track));

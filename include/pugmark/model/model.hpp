@@ -131,6 +131,18 @@ class Model : public ModelStates {
         largest({&parameters().logits[group](0, column), transition_.intercepts()}));
   }
 
+  /// Whether anything is fixed, shared, forbidden or known.
+  [[nodiscard]] bool has_constraints() const {
+    for (Index row = 0; row < parameters().emission.rows(); ++row) {
+      if (is_constrained(row)) return true;
+    }
+    const auto forbids = [](const Matrix& logits) {
+      return std::ranges::any_of(ConstSlice{logits}, is_impossible);
+    };
+    return initial_ == Initial::Kind::fixed || !known_states.empty() ||
+           std::ranges::any_of(parameters().logits, forbids);
+  }
+
   /// The destination whose logits are 0: the origin itself, or if that cannot follow itself, the
   /// first state that always can.
   [[nodiscard]] Index reference(Index from, Index group) const {

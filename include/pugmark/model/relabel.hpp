@@ -15,11 +15,11 @@ inline double leading_mean(const Model& model, const Parameters& parameters, Ind
   return first.mean(values.data());
 }
 
-/// The states from the lowest mean of the first stream to the highest, unless some are known.
+/// The states from the lowest mean of the first stream to the highest.
 inline std::vector<int> state_order(const Model& model, const Parameters& parameters) {
   std::vector<double> means;
   for (Index state = 0; state < parameters.states(); ++state) {
-    const double mean = model.known_states.empty() ? leading_mean(model, parameters, state) : 0;
+    const double mean = leading_mean(model, parameters, state);
     means.push_back(is_missing(mean) ? infinity : mean);
   }
   return sort_order(means);
