@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/fit/rare_states.hpp>
 #include <pugmark/fit/sample.hpp>
 #include <pugmark/fit/settle.hpp>
 #include <pugmark/inference/contradiction.hpp>
@@ -29,6 +30,8 @@ Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& 
                        : Findings{};
   if (found.maxima.size() == 0)
     found = Search{problem, rule, tracks, options}.run(std::move(seeds));
+  if (options.starts == 0)
+    found = search_rare_states(problem, rule, tracks, options, std::move(found));
   return polish(problem, rule, found, options.threads);
 }
 

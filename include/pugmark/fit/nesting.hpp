@@ -104,7 +104,7 @@ class Embedding {
       const double staying = fitted.semi_markov()
                                  ? fitted.mean_dwell(state) - 1
                                  : counts[state] / (counts.sum() - counts[state] + 1e-3);
-      starts.set_dwell(parameters_, state, std::max(staying, 1e-6));
+      Starts::set_dwell(model, parameters_, state, std::max(staying, 1e-6));
     }
     if (fitted.semi_markov()) carry(fitted, model.layout().part(model.layout().parts() - 1));
   }

@@ -42,21 +42,30 @@ class Search {
     climbs_.reserve(2 * first_wave);  // they are pointed to
     bool cancelled = false;
     for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
-      const double bar = maxima_.value(5);
+      const double bar = maxima_.value(resumed_ ? 0 : 5);
       parallel_for((std::ssize(active) + pack_width - 1) / pack_width, options_.threads,
                    [&](Index team, int worker) {
                      const auto rest = std::span{active}.subspan(team * pack_width);
                      work(rest.first(std::min<std::size_t>(rest.size(), pack_width)), worker, bar);
                    });
       for (Climb* climb : active) record(*climb);
-      cancelled =
-          options_.progress && !options_.progress({evidence_.fits, planned(), maxima_.value(0)});
+      cancelled = options_.progress &&
+                  !options_.progress(
+                      {evidence_.fits, std::max(planned(), evidence_.fits), maxima_.value(0)});
     }
     for (const Climb& climb : climbs_) {  // of which a cancelled search has some
       if (climb.state == Climb::State::climbing && climb.value() > maxima_.value(0))
         maxima_.add(climb.value(), climb.ascent.best().point);
     }
     return {std::move(maxima_), evidence_, last_resort_, cancelled};
+  }
+
+  /// Adds to an earlier search's findings the fits from these seeds, and no others.
+  Findings resume(Findings earlier, std::vector<Seed> seeds) {
+    maxima_ = std::move(earlier.maxima);
+    evidence_ = std::move(earlier.evidence);
+    resumed_ = true;
+    return run(std::move(seeds));
   }
 
  private:
@@ -69,6 +78,7 @@ class Search {
   /// How many fits to run in all: the opening, then a number beyond the last improvement that grows
   /// with the size of the model and with each rival maximum found.
   [[nodiscard]] int planned() const {
+    if (resumed_) return static_cast<int>(seeds_.size());
     if (options_.starts > 0) return options_.starts + static_cast<int>(seeds_.size());
     const int states = problem_->model.states();
     if (states == 1) return 1 + static_cast<int>(seeds_.size());
@@ -184,6 +194,7 @@ class Search {
   Evidence evidence_;
   Vector last_resort_;
   Climb::State last_resort_state_ = Climb::State::failed;
+  bool resumed_ = false;
   int started_ = 0;
   int arrived_ = 0;
   int improved_at_ = 0;

@@ -45,7 +45,7 @@ class Starts {
     for (Index g = 0; g < std::ssize(start.logits); ++g) {  // equal groups would stay equal
       scale(start.logits[g], 1 + 0.5 * static_cast<double>(g));
     }
-    for (int state = 0; state < states(); ++state) set_dwell(start, state, 4);
+    for (int state = 0; state < states(); ++state) set_dwell(problem_->model, start, state, 4);
     impose_constraints(problem_->model, start);
     return start;
   }
@@ -61,14 +61,14 @@ class Starts {
       return leaving[group * states() + from] - std::log(states() - 1) + 0.7 * random.normal();
     });
     for (int state = 0; state < states(); ++state)
-      set_dwell(start, state, std::exp(-leaving[state]));
+      set_dwell(problem_->model, start, state, std::exp(-leaving[state]));
     return start;
   }
 
   /// Gives a state's bouts, if they have dwell times, this many rows after their first. The
   /// family's first parameter is taken to be its mean.
-  void set_dwell(Parameters& start, int state, double rows) const {
-    const Stream* counts = problem_->model.layout().dwell();
+  static void set_dwell(const Model& model, Parameters& start, int state, double rows) {
+    const Stream* counts = model.layout().dwell();
     for (int k = 0; counts != nullptr && k < counts->size(); ++k) {
       const Link link = counts->about.parameters[k].link;
       start.emission(start.emission.rows() - counts->size() + k, state) =

@@ -76,6 +76,19 @@ class WeightedFit {
                .point);
   }
 
+  /// Under the weights of the last maximise().
+  double log_likelihood(const double* parameters) {
+    coefficients_ = stream_->packed_coefficients(parameters);
+    densities_.fill(rows_, 0);
+    stream_->add_log_densities(block(), densities_.pack(0));
+    Pack total{};
+    for (Index k = 0; k < lanes.packs(rows_); ++k) {
+      const Pack weight = *weights_.pack(k);
+      total += weight > 0 ? weight * *densities_.pack(k) : Pack{};
+    }
+    return sum(total);
+  }
+
  private:
   static constexpr Lanes lanes = Lanes::one_set();
 
@@ -100,14 +113,7 @@ class WeightedFit {
       for (Index l = 0; l <= k; ++l)
         at.information[0](k, l) = score_[stream_->size() + triangle(k, l)][0];
     }
-    densities_.fill(rows_, 0);
-    stream_->add_log_densities(block(), densities_.pack(0));
-    Pack total{};
-    for (Index k = 0; k < lanes.packs(rows_); ++k) {
-      const Pack weight = *weights_.pack(k);
-      total += weight > 0 ? weight * *densities_.pack(k) : Pack{};
-    }
-    at.value = sum(total);
+    at.value = log_likelihood(parameters);
   }
 
   const Model* model_;
