@@ -23,8 +23,7 @@ void write_table(const Selection& selection, const std::string& path) {
   text("families", [](const Ranked& row) { return emission_name(row.model); });
   text("groups", [](const Ranked& row) { return row.model.groups(); });
   text("states", [](const Ranked& row) { return row.model.states(); });
-  text("log_likelihood",
-       [](const Ranked& row) { return row.usable() ? row.log_likelihood : missing; });
+  text("log_likelihood", [](const Ranked& row) { return row.comparable_log_likelihood(); });
   text("free_parameters", [](const Ranked& row) { return row.free_parameters; });
   for (std::size_t k = 0; const std::string name : {"aic", "bic", "icl"}) {
     text(name.c_str(), [k](const Ranked& row) { return row.standings[k].value; });

@@ -174,10 +174,9 @@ void add_selection_table(const Selection& selection, Tables& tables) {
     const std::string name =
         concatenate(families ? emission_name(row.model) + "; " : "", chain_name(row.model),
                     row.model.groups() > 1 ? concatenate("; ", row.model.groups(), " groups") : "");
-    table.add(name, row.model.states(), row.usable() ? row.log_likelihood : missing,
-              row.free_parameters, row.by(Criterion::aic).difference,
-              row.by(Criterion::bic).difference, row.by(Criterion::icl).difference,
-              row.cross_validated, to_text(row.status));
+    table.add(name, row.model.states(), row.comparable_log_likelihood(), row.free_parameters,
+              row.by(Criterion::aic).difference, row.by(Criterion::bic).difference,
+              row.by(Criterion::icl).difference, row.cross_validated, to_text(row.status));
   }
 }
 

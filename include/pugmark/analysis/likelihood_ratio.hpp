@@ -34,6 +34,12 @@ inline void require_nested(const Fitted<>& smaller, const Fitted<>& larger) {
         " rows) is not nested in the second (", larger.free_parameters, ", ", larger.observed_rows,
         "); give the smaller first, both fitted to the same data, or compare them by AIC");
   }
+  for (const Margin& margin : smaller.model.layout().margins()) {
+    const auto& about = margin.stream->about;
+    if (!same_scale(about, larger.model.layout().margin(about.column).stream->about))
+      throw InputError("the models are not nested: they differ in which values of '", about.column,
+                       "' have a probability and which a density; compare them with select()");
+  }
   if (larger.log_likelihood < smaller.log_likelihood - 1e-3) {
     throw InputError("the larger model's log-likelihood, ", larger.log_likelihood,
                      ", is below the smaller's, ", smaller.log_likelihood,

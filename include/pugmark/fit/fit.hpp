@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/fit/ordered_zeros.hpp>
 #include <pugmark/fit/rare_states.hpp>
 #include <pugmark/fit/sample.hpp>
 #include <pugmark/fit/settle.hpp>
@@ -46,10 +47,12 @@ extern template Fitted<> search(const Problem&, const Tracks&, const FitOptions&
 /// they are one of the starts.
 template <AnyModel M>
 Fitted<M> fit(const M& model, const Tracks& tracks, const FitOptions& options = {}) {
-  Fitted<> found =
-      detail::search(Problem{model, tracks, {.ages = search_ages}}, tracks, options, {});
   return detail::as_type_of(
-      model, detail::settle(std::move(found), search_ages, tracks, {.threads = options.threads}));
+      model, detail::with_ordered_zeros(model, tracks, options, [&](const Model& own) {
+        Fitted<> found =
+            detail::search(Problem{own, tracks, {.ages = search_ages}}, tracks, options, {});
+        return detail::settle(std::move(found), search_ages, tracks, {.threads = options.threads});
+      }));
 }
 
 }  // namespace pugmark

@@ -27,6 +27,9 @@ struct FitOptions {
   int threads = 0;  ///< 0 for one per core; the result is the same for any number
   /// Called often, on the calling thread. Return false to stop, and keep the best so far.
   std::function<bool(const Progress&)> progress{};
+  /// Whether a state with a larger mean may have no more zeros than one with a smaller, so that a
+  /// zero step is never evidence of faster movement. It applies to zero masses without constraints.
+  bool ordered_zeros = false;
 };
 
 }  // namespace pugmark

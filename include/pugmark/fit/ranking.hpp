@@ -24,6 +24,14 @@ struct Standing {
 struct Ranked : Fitted<> {
   std::array<Standing, 3> standings{};
   double cross_validated = missing;  ///< the log-likelihood, if it was asked for
+  /// Added to the log-likelihood in the two above, where candidates differ in giving a value a
+  /// probability or a density.
+  double scale_shift = 0;
+
+  /// On the scale that all the candidates share; missing unless the fit is usable.
+  [[nodiscard]] double comparable_log_likelihood() const {
+    return usable() ? log_likelihood + scale_shift : missing;
+  }
 
   [[nodiscard]] const Standing& by(Criterion criterion) const {
     return standings[static_cast<int>(criterion)];
@@ -102,6 +110,18 @@ struct Selection {
       before = row;
     }
     return found;
+  }
+
+  /// Whether the best model has the most states that its type was offered with, of several.
+  [[nodiscard]] bool best_is_largest(Criterion criterion = Criterion::bic) const {
+    const Ranked* chosen = best(criterion);
+    const auto offered = [&](auto compare) {
+      return std::ranges::any_of(rows, [&](const Ranked& row) {
+        return same_type(row.model, chosen->model) &&
+               compare(row.model.states(), chosen->model.states());
+      });
+    };
+    return chosen != nullptr && offered(std::less{}) && !offered(std::greater{});
   }
 
   /// Sets the differences and weights from the values.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/fit/common_scale.hpp>
 #include <pugmark/fit/cross_validation.hpp>
 #include <pugmark/fit/ranking.hpp>
 #include <pugmark/inference/viterbi.hpp>
@@ -128,13 +129,19 @@ inline Selection select(const std::vector<Model>& candidates, const Tracks& trac
   std::vector<double> places;
   for (const int k : sort_order(sizes)) {
     if (options.on_candidate) options.on_candidate(candidates[k]);
-    const Problem problem{candidates[k], tracks, {.ages = search_ages}};
-    Ranked row{detail::settle(detail::fit_after(problem, tracks, fitted, options.fit), search_ages,
-                              tracks, {.threads = options.fit.threads})};
+    Ranked row{
+        detail::with_ordered_zeros(candidates[k], tracks, options.fit, [&](const Model& model) {
+          const Problem problem{model, tracks, {.ages = search_ages}};
+          return detail::settle(detail::fit_after(problem, tracks, fitted, options.fit),
+                                search_ages, tracks, {.threads = options.fit.threads});
+        })};
     const bool cancelled = row.status == Status::cancelled;
+    row.scale_shift = detail::scale_shift(candidates[k], candidates, tracks);
     if (row.usable()) row.standings = {{{row.aic()}, {row.bic()}, {detail::icl(row, tracks)}}};
+    for (Standing& standing : row.standings) standing.value -= 2 * row.scale_shift;
     if (options.folds && row.converged())
-      row.cross_validated = cross_validate(candidates[k], tracks, *options.folds, options.fit);
+      row.cross_validated =
+          cross_validate(candidates[k], tracks, *options.folds, options.fit) + row.scale_shift;
     fitted.push_back(std::move(row));
     places.push_back(k);
     if (cancelled) break;

@@ -40,8 +40,7 @@ inline TextTable selection_table(const Selection& selection) {
     table.row(chain_name(row.model));
     if (families) table.add(emission_name(row.model));
     if (groups) table.add(row.model.groups());
-    table.add(row.model.states(), fixed(row.usable() ? row.log_likelihood : missing, 3),
-              parameter_count(row));
+    table.add(row.model.states(), fixed(row.comparable_log_likelihood(), 3), parameter_count(row));
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).value, 1));
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).difference, 1));
     table.add(fixed(row.by(Criterion::aic).weight, 2), fixed(row.by(Criterion::bic).weight, 2));
