@@ -54,7 +54,8 @@ void print_states(const Model& model, const Tracks& tracks) {
 }
 
 void print_whales(const Model& model, const Tracks& tracks, const Replicates& draws) {
-  const Matrix dives = state_counts(viterbi(model, tracks), tracks, model.states());
+  const Matrix dives = state_counts(
+      without_gaps(viterbi(model, tracks), observed_rows(model, tracks)), tracks, model.states());
   Names whales = tracks.individuals();
   whales.emplace_back("all");
   std::cout

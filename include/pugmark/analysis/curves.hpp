@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/analysis/long_run.hpp>
 #include <pugmark/analysis/uncertainty.hpp>
 #include <pugmark/numeric/stationary.hpp>
 #include <pugmark/transition/cycle.hpp>
@@ -8,8 +9,8 @@
 #include <string>
 #include <vector>
 
-// Probabilities against a covariate, with bands that are symmetric on the logit scale. The other
-// covariates are held at Uncertainty::typical_covariates().
+// Probabilities against a covariate, with bands that are symmetric on the logit scale. They are
+// averages over a TypicalCycle of the other covariates.
 
 namespace pugmark {
 
@@ -58,7 +59,7 @@ std::vector<CurvePoint> curve(const Uncertainty& uncertainty, const Numbers& gri
   return points;
 }
 
-/// The same for a function of each value's transition matrix.
+/// The same for a function of each value's LongRun::Average.
 template <class Summary>
 std::vector<CurvePoint> matrix_curve(const Uncertainty& uncertainty, const std::string& covariate,
                                      const Numbers& grid, int group, bool pairs, Summary summary) {
@@ -68,13 +69,13 @@ std::vector<CurvePoint> matrix_curve(const Uncertainty& uncertainty, const std::
     throw InputError("the transitions have no covariate '", covariate, "'; they have ",
                      names.empty() ? "none" : quoted_list(names));
   }
+  std::vector<LongRun> runs;
+  for (const double value : grid)
+    runs.emplace_back(uncertainty.model().transition(), uncertainty.typical_cycle(), k, value);
   return curve(uncertainty, grid, pairs, Link::logit, [&](const Model& model) {
-    Numbers covariates = uncertainty.typical_covariates();
     Matrix result(pairs ? model.states() * model.states() : model.states(), std::ssize(grid));
-    for (Index place = 0; place < result.cols(); ++place) {
-      covariates[k] = grid[place];
-      result.col(place) = summary(model, model.transition_matrix(covariates, group));
-    }
+    for (Index place = 0; place < result.cols(); ++place)
+      result.col(place) = summary(runs[place](model, group));
     return result;
   });
 }
@@ -86,23 +87,17 @@ inline std::vector<CurvePoint> transition_curve(const Uncertainty& uncertainty,
                                                 const std::string& covariate, const Numbers& grid,
                                                 int group = 0) {
   return detail::matrix_curve(uncertainty, covariate, grid, group, true,
-                              [](const Model& /*model*/, const Matrix& matrix) -> Vector {
-                                return matrix.transpose().reshaped();
+                              [](const LongRun::Average& average) -> Vector {
+                                return average.transitions.transpose().reshaped();
                               });
 }
 
-/// For each value, the state probabilities that the chain would settle at if it stayed there.
+/// For each value, the share of time in each state if the covariate stayed there.
 inline std::vector<CurvePoint> stationary_curve(const Uncertainty& uncertainty,
                                                 const std::string& covariate, const Numbers& grid,
                                                 int group = 0) {
   return detail::matrix_curve(uncertainty, covariate, grid, group, false,
-                              [](const Model& model, const Matrix& matrix) -> Vector {
-                                Vector shares = stationary_distribution(matrix);
-                                for (int state = 0; model.semi_markov() && state < model.states();
-                                     ++state)
-                                  shares[state] *= model.mean_dwell(state);
-                                return shares / shares.sum();
-                              });
+                              [](const LongRun::Average& average) { return average.shares; });
 }
 
 /// For each time in a periodic model's cycle, the periodically stationary state probabilities.
@@ -112,13 +107,16 @@ inline std::vector<CurvePoint> periodic_curve(const Uncertainty& uncertainty, in
   if (!period)
     throw InputError("the transitions (", model.transition().formula(),
                      ") have no cycle; use stationary_curve");
-  Vector last = to_vector(uncertainty.typical_covariates());
-  last[period->covariate] = std::fmod(last[period->covariate], period->period);
-  const Matrix cycle = cycle_ending_at(model.transition(), last, model.time_step);
-  const Numbers times(cycle.row(period->covariate).begin(), cycle.row(period->covariate).end());
-  auto points = detail::curve(uncertainty, times, false, Link::logit, [&](const Model& moved) {
-    return periodically_stationary(moved, cycle, group);
-  });
+  const std::vector<Matrix>& cycles = uncertainty.typical_cycle().cycles;
+  const auto clock = cycles.front().row(period->covariate);
+  auto points = detail::curve(
+      uncertainty, {clock.begin(), clock.end()}, false, Link::logit, [&](const Model& moved) {
+        Matrix shares = Matrix::Zero(moved.states(), clock.size());
+        for (const Matrix& cycle : cycles)
+          shares +=
+              periodically_stationary(moved, cycle, group) / static_cast<double>(cycles.size());
+        return shares;
+      });
   std::ranges::sort(points, {},
                     [](const CurvePoint& point) { return std::pair{point.at, point.state}; });
   return points;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/analysis/discrepancy.hpp>
 #include <pugmark/analysis/expected_series.hpp>
 #include <pugmark/inference/simulate.hpp>
 #include <pugmark/inference/viterbi.hpp>
@@ -16,6 +17,7 @@ struct CheckOptions {
   Transform transform{};  ///< none by default, but the cosine for an angle
   Replicates replicates{.count = 100};
   bool given_path = true;  ///< whether to simulate along the Viterbi path too
+  bool exact = true;       ///< whether to compute what the model expects too
 };
 
 /// A statistic at one hour or lag.
@@ -31,6 +33,9 @@ struct Comparison {
 struct PredictiveCheck {
   std::vector<Comparison> mean_by_hour;     ///< hours 0 to 23
   std::vector<Comparison> autocorrelation;  ///< lags from 0
+  Discrepancy over_hours{};  ///< of the pattern, not the level; its size is in standard deviations
+                             ///< of the stream
+  Discrepancy over_lags{};
 };
 
 namespace detail {
@@ -45,6 +50,14 @@ inline std::vector<int> hours_of(const Tracks& tracks, const std::string& column
     hours.push_back(hour_of(time));
   }
   return hours;
+}
+
+/// The standard deviation of the transformed values that are finite.
+inline double spread_of(Numbers values, const Transform& transform) {
+  for (double& value : values) value = transform && !is_missing(value) ? transform(value) : value;
+  std::erase_if(values, [](double value) { return !std::isfinite(value); });
+  const Vector all = to_vector(values);
+  return values.empty() ? missing : std::sqrt((all.array() - all.mean()).square().mean());
 }
 
 }  // namespace detail
@@ -86,15 +99,16 @@ inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& track
 
   const Vector observed = statistics(real);
   Vector exact = Vector::Constant(observed.size(), missing);
-  if (ExpectedSeries::applies(model, column)) {
+  if (options.exact && ExpectedSeries::applies(model, column)) {
     const ExpectedSeries expected{model, tracks, column, options.transform};
     exact = joined(expected.means(hours, hours_per_day), expected.autocorrelation(options.max_lag));
   }
   const Problem layout{model, tracks, {.observed = false}};
-  const auto simulated = bands_of(replicate(options.replicates, [&](std::uint64_t seed) {
+  const std::vector<Vector> replicates = replicate(options.replicates, [&](std::uint64_t seed) {
     Random random{seed};
     return given(detail::draw_states(layout, tracks, random).states, random);
-  }));
+  });
+  const auto simulated = bands_of(replicates);
   std::vector<Band> given_path(observed.size());
   if (options.given_path) {
     const std::vector<int> path = viterbi(model, tracks);
@@ -105,6 +119,10 @@ inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& track
   }
 
   PredictiveCheck check;
+  check.over_lags = discrepancy(observed, replicates, {hours_per_day + 1, options.max_lag}, false);
+  if (!options.hour.empty())
+    check.over_hours = discrepancy(observed, replicates, {0, hours_per_day}, true);
+  check.over_hours.size /= detail::spread_of(real, options.transform);
   for (Index k = options.hour.empty() ? hours_per_day : 0; k < observed.size(); ++k) {
     (k < hours_per_day ? check.mean_by_hour : check.autocorrelation)
         .push_back({observed[k], exact[k], simulated[k], given_path[k]});

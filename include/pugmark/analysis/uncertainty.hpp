@@ -1,8 +1,10 @@
 #pragma once
 
 #include <pugmark/analysis/curvature.hpp>
+#include <pugmark/analysis/degrees_of_freedom.hpp>
 #include <pugmark/analysis/estimate.hpp>
 #include <pugmark/analysis/replicates.hpp>
+#include <pugmark/analysis/typical.hpp>
 #include <pugmark/model/hmm.hpp>
 
 #include <array>
@@ -17,28 +19,9 @@ struct UncertaintyOptions {
   int threads = 0;
 };
 
-/// The covariates at which curves hold those that they do not vary: each one's mean, or for the
-/// time of a cycle or the index of a factor's level, its median; for a random intercept, the
-/// population.
-inline Numbers typical_covariates(const Transition& transition, const Tracks& tracks) {
-  Numbers typical;
-  for (const std::string& name : transition.covariates()) {
-    Numbers values = read_covariate(transition, tracks, name);
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    const auto& cycle = transition.cycle();
-    const bool time = cycle && cycle->covariate == std::ssize(typical);
-    const auto factor = transition.levels().find(name);
-    if (factor != transition.levels().end() && factor->second.back().empty())
-      *middle = static_cast<double>(factor->second.size() - 1);
-    typical.push_back(time || factor != transition.levels().end() ? *middle
-                                                                  : to_vector(values).mean());
-  }
-  return typical;
-}
-
 /// Standard errors and Wald intervals from the observed information at a fitted model. Intervals
-/// are symmetric on the link scale, and reported on the natural one.
+/// are symmetric on the link scale, and reported on the natural one. They are wider where they rest
+/// on the variance of a random intercept that few levels have measured.
 class Uncertainty {
  public:
   /// A template only so that its eigensolver is compiled where it is used.
@@ -47,7 +30,8 @@ class Uncertainty {
       : Uncertainty(Problem{fitted, tracks}, tracks, options, curvature<Matrix>) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] const Numbers& typical_covariates() const { return typical_; }
+  [[nodiscard]] const Numbers& typical_covariates() const { return typical_.held; }
+  [[nodiscard]] const TypicalCycle& typical_cycle() const { return typical_; }
 
   /// Every parameter. Those without a standard error have a note that says why.
   [[nodiscard]] std::vector<NamedParameter> parameters(bool with_smooths = false) const {
@@ -82,8 +66,9 @@ class Uncertainty {
         coordinates_(problem.coordinates),
         point_(problem.point()),
         curvature_(measure(problem, options.threads)),
-        typical_(pugmark::typical_covariates(model_.transition(), tracks)),
-        quantile_(normal_quantile((1 + options.level) / 2)) {
+        freedom_(problem, curvature_),
+        typical_(model_.transition(), tracks, model_.time_step),
+        level_(options.level) {
     require_level(options.level);
   }
 
@@ -98,25 +83,27 @@ class Uncertainty {
       return function(moved);
     };
     std::vector<std::array<double, 3>> variances(values.size());  // by kind of direction
+    Matrix slopes = Matrix::Zero(curvature_.directions.cols(), values.size());  // in measured ones
     for (Index d = 0; d < curvature_.directions.cols(); ++d) {
       const Vector ahead = at(d, step);
       const Vector behind = at(d, -step);
       for (Index k = 0; k < values.size(); ++k) {
         const Link link = link_of(k);
         const double change = to_link_scale(link, ahead[k]) - to_link_scale(link, behind[k]);
-        variances[k][static_cast<int>(curvature_.kinds[d])] +=
-            square((link == Link::angle ? wrap_angle(change) : change) / (2 * step));
+        const double slope = (link == Link::angle ? wrap_angle(change) : change) / (2 * step);
+        variances[k][static_cast<int>(curvature_.kinds[d])] += square(slope);
+        if (curvature_.kinds[d] == Curvature::Kind::measured) slopes(d, k) = slope;
       }
     }
     std::vector<Estimate> estimates;
     for (Index k = 0; k < values.size(); ++k)
-      estimates.push_back(estimate(values[k], link_of(k), variances[k]));
+      estimates.push_back(estimate(values[k], link_of(k), variances[k], column_of(slopes, k)));
     return estimates;
   }
 
   /// A value has no standard error if flat directions would give it more variance than the others.
-  [[nodiscard]] Estimate estimate(double value, Link link,
-                                  const std::array<double, 3>& variances) const {
+  [[nodiscard]] Estimate estimate(double value, Link link, const std::array<double, 3>& variances,
+                                  ConstSlice slopes) const {
     using Note = Estimate::Note;
     const auto [measured, boundary, unidentified] = variances;
     const bool extreme = link == Link::logit && std::abs(logit(value)) > 30;
@@ -130,18 +117,19 @@ class Uncertainty {
     if (measured == 0) return {.value = value, .note = Note::fixed};
     const double error = std::sqrt(measured);
     const double centre = to_link_scale(link, value);
-    if (link == Link::angle && quantile_ * error >= pi) return {value, error, -pi, pi};
-    return {value, error * link_slope(link, value),
-            from_link_scale(link, centre - quantile_ * error),
-            from_link_scale(link, centre + quantile_ * error)};
+    const double reach = error * student_quantile(freedom_(slopes), (1 + level_) / 2);
+    if (link == Link::angle && reach >= pi) return {value, error, -pi, pi};
+    return {value, error * link_slope(link, value), from_link_scale(link, centre - reach),
+            from_link_scale(link, centre + reach)};
   }
 
   Model model_;
   Coordinates coordinates_;
   Vector point_;
   Curvature curvature_;
-  Numbers typical_;
-  double quantile_;
+  DegreesOfFreedom freedom_;
+  TypicalCycle typical_;
+  double level_;
 };
 
 }  // namespace pugmark

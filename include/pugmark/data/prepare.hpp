@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/data/motionless.hpp>
 #include <pugmark/data/plausibility.hpp>
 #include <pugmark/data/regular.hpp>
 
@@ -199,6 +200,13 @@ inline Prepared prepare(const Table& fixes, const PrepareOptions& given = {}) {
     check_plausibility(fixes, prepared, rows, options.geographic, prepared.account.warnings);
     first = end;
   }
+  const auto when = [&](Index row) {
+    return timed ? timestamp_text(prepared.tracks.table().numbers("time")[row])
+                 : fixes.place(prepared.source[row]);
+  };
+  for (std::string& line :
+       describe_motionless(motionless_runs(prepared.tracks), prepared.tracks, when))
+    prepared.account.warnings.push_back(std::move(line));
   return prepared;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/analysis/estimate.hpp>
+#include <pugmark/analysis/typical.hpp>
 #include <pugmark/data/clock.hpp>
 #include <pugmark/fit/ranking.hpp>
 #include <pugmark/io/text_table.hpp>
@@ -103,19 +104,34 @@ inline std::string describe_fit(const FitSummary& fit) {
                      ", BIC ", fixed(fit.bic(), 1), ".");
 }
 
-/// Such as " at hour 12.0, habitat fen"; empty without covariates.
-inline std::string held_at(const Transition& transition, const Numbers& values) {
+/// Such as " averaged over hour, at habitat fen"; empty without covariates.
+inline std::string held_at(const Transition& transition, const TypicalCycle& typical) {
+  std::string averaged;
   std::string held;
-  for (std::size_t k = 0; const std::string& name : transition.covariates()) {
-    const double value = values[k++];
+  for (std::size_t k = 0; k < typical.held.size(); ++k) {
+    const std::string& name = transition.covariates()[k];
+    if (typical.goes_round[k]) {
+      averaged += concatenate(averaged.empty() ? " averaged over " : " and ", name);
+      continue;
+    }
     const auto factor = transition.levels().find(name);
     const std::string text = factor == transition.levels().end()
-                                 ? rounded(value, 3)
-                                 : factor->second[static_cast<std::size_t>(value)];
+                                 ? rounded(typical.held[k], 3)
+                                 : factor->second[static_cast<std::size_t>(typical.held[k])];
     held += concatenate(held.empty() ? " at " : ", ", text.empty() ? "a typical " : "", name,
                         text.empty() ? "" : " ", text);
   }
-  return held;
+  return concatenate(averaged, averaged.empty() || held.empty() ? "" : ",", held);
+}
+
+/// Such as "9.8 h" or "45 min".
+inline std::string rounded_duration(double seconds) {
+  if (is_missing(seconds)) return "NA";
+  for (const auto& [unit, name] :
+       {std::pair{seconds_per_day, " d"}, {3600.0, " h"}, {60.0, " min"}}) {
+    if (seconds >= 2 * unit) return rounded(seconds / unit, 2) + name;
+  }
+  return rounded(seconds, 2) + " s";
 }
 
 /// What the search saw, in a sentence.

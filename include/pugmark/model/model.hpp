@@ -190,6 +190,11 @@ class Model : public ModelStates {
                         covariates, std::ssize(transition_.covariates()));
     Vector terms(transition_.terms().size());
     transition_.basis(covariates.data(), terms.data(), [] { return "as given"; });
+    return transitions_at(terms, group);
+  }
+
+  /// The same from the transition's terms.
+  [[nodiscard]] Matrix transitions_at(const Vector& terms, int group) const {
     Matrix matrix(states(), states());
     Vector row(states());
     for (int from = 0; from < states(); ++from) {
