@@ -18,7 +18,7 @@ add_custom_command(OUTPUT ${notices} DEPENDS notices.cmake ${work}/npm_notices.t
 set_source_files_properties(${work}/shell.cpp PROPERTIES COMPILE_OPTIONS -w)
 
 pugmark_program(pugmark_command main.cpp terminal.cpp outputs.cpp input.cpp data_set.cpp data_columns.cpp
-                setting.cpp choices.cpp models.cpp
+                setting.cpp assessment.cpp choices.cpp models.cpp
                 prepare.cpp dives.cpp fit.cpp select.cpp decode.cpp forecast.cpp simulate.cpp report.cpp
                 report/model_tables.cpp report/check_tables.cpp report/row_tables.cpp
                 report/density_table.cpp report/tables.cpp report/page.cpp ${work}/shell.cpp ${notices})

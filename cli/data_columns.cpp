@@ -4,6 +4,7 @@
 #include "terminal.hpp"
 
 #include <pugmark/data/fill.hpp>
+#include <pugmark/data/motionless.hpp>
 #include <pugmark/data/schedule.hpp>
 #include <pugmark/io/roles.hpp>
 #include <pugmark/transition/design.hpp>
@@ -98,6 +99,29 @@ void DataSet::make_zeros_missing(const std::string& column) {
                    " of '", column, "'."));
   std::ranges::replace(values, 0.0, missing);
   tracks_.set({column, std::move(values)});
+}
+
+Index DataSet::check_for_stalls(const std::string& column, bool leave_out) {
+  const std::vector<MotionlessRun> runs = motionless_runs(tracks_, column);
+  if (!runs.empty() && !is_derived(column)) {  // preparation has reported its own steps
+    const Numbers times = setting(Transition{}).time;
+    const auto when = [&](Index row) {
+      return times.empty() ? tracks_.table().place(row) : timestamp_text(times[row]);
+    };
+    for (const std::string& line : describe_motionless(runs, tracks_, when))
+      note("Warning: " + line);
+  }
+  Index zeros = 0;
+  for (const MotionlessRun& run : runs) {
+    if (!leave_out || !run.stalled) continue;
+    zeros += run.steps;
+    for (Index t = run.span.first; t < run.span.end(); ++t) stalled_[tracks_.order()[t]] = true;
+  }
+  if (zeros == 0) return 0;
+  tracks_.erase(column, [&](Index row) { return stalled_[row]; });
+  note(concatenate("Left out the ", zeros, " zeros of '", column,
+                   "' in which a tag did not move; --zeros mass would keep them."));
+  return zeros;
 }
 
 io::Vocabulary DataSet::vocabulary() const {

@@ -69,7 +69,8 @@ double interval_of(const io::Sheet& sheet, const Tracks& tracks) {
 DataSet::DataSet(Options options, const Names& streams, const Json& saved)
     : options_(std::move(options)),
       sheet_(read_rows(options_.reading)),
-      tracks_(load(streams, saved)) {
+      tracks_(load(streams, saved)),
+      stalled_(tracks_.rows()) {
   options_.modelling.fill = options_.modelling.fill || saved.value("fill", false);
   if (options_.reporting.state_names.empty())
     options_.reporting.state_names = saved.value("state_names", Words{});
@@ -164,7 +165,7 @@ Json DataSet::record() const {
             {"id", id_},
             {"where", options_.reading.where},
             {"rows", tracks_.rows()},
-            {"zeros", options_.modelling.zeros.empty() ? "mass" : options_.modelling.zeros},
+            {"zeros", options_.modelling.zeros.empty() ? "ordered" : options_.modelling.zeros},
             {"fill", options_.modelling.fill},
             {"prepared", prepared()}};
   if (!options_.reporting.state_names.empty()) json["state_names"] = options_.reporting.state_names;

@@ -47,6 +47,11 @@ class DataSet {
   /// Loads a stream, and returns its number of zeros.
   Index load_stream(const std::string& column, bool as_labels = false);
   void make_zeros_missing(const std::string& column);
+  /// Reports long runs of zeros in a stream of steps. If asked, it leaves out those of a tag that
+  /// has stalled, and returns their number of zeros.
+  Index check_for_stalls(const std::string& column, bool leave_out);
+  /// For each row of the tracks, whether it was left out so.
+  [[nodiscard]] const std::vector<bool>& stalled() const { return stalled_; }
   /// All that a model needs but its streams, including any known states.
   void load_covariates(const Model& model);
   [[nodiscard]] io::Vocabulary vocabulary() const;
@@ -74,6 +79,7 @@ class DataSet {
   Numbers inserted_;  // per row of the tracks
   double interval_ = missing;
   Tracks tracks_;
+  std::vector<bool> stalled_;
 };
 
 }  // namespace cli

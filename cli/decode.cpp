@@ -7,8 +7,9 @@
 namespace cli {
 
 int decode(const Options& options) {
-  const io::ModelFile saved = read_model(options);
+  io::ModelFile saved = read_model(options);
   const DataSet data = data_for(saved, options);
+  apply_to(data, saved, options);
   const Model& model = saved.model;
   const Tracks& tracks = data.tracks();
   const std::vector<int> path =
@@ -31,10 +32,12 @@ int decode(const Options& options) {
   for (const std::string& name : data.prepared() ? Words{"track", "step", "angle"} : Words{}) {
     add(name, [values = &tracks.table().numbers(name)](Index row) { return (*values)[row]; });
   }
-  add("state", [&](Index row) { return path[row] + 1; });
+  const std::vector<bool>& stalled = data.stalled();
+  add("state", [&](Index row) { return stalled[row] ? missing : path[row] + 1; });
   for (int state = 0; state < model.states(); ++state) {
-    add(concatenate("probability_", state + 1),
-        [&, state](Index row) { return std::min(probabilities(row, state), 1.0); });
+    add(concatenate("probability_", state + 1), [&, state](Index row) {
+      return stalled[row] ? missing : std::min(probabilities(row, state), 1.0);
+    });
   }
   for (int group = 0; group < model.groups() && model.groups() > 1; ++group) {
     add(concatenate("group_", group + 1),
@@ -43,6 +46,16 @@ int decode(const Options& options) {
   if (const Index dropped = std::ranges::count(rows, -1); dropped > 0)
     note(concatenate("The state is NA in the ", counted(dropped, "row"),
                      " that preparation dropped."));
+  if (const Index still = std::ranges::count(stalled, true); still > 0)
+    note(concatenate("The state is NA in the ", counted(still, "row"),
+                     " of a tag that did not move."));
+  const std::vector<bool> observed = observed_rows(model, tracks);
+  const Index guessed = std::ranges::count_if(
+      rows, [&](Index row) { return row >= 0 && !observed[row] && !stalled[row]; });
+  if (guessed > 0)
+    note(concatenate(
+        "Nothing is observed in ", counted(guessed, "row"),
+        ", whose states come from the rows around them; leave those out of a time budget."));
   writer.write(options.output, data.sheet().rows());
   return 0;
 }

@@ -6,8 +6,9 @@
 namespace cli {
 
 int forecast(const Options& options) {
-  const io::ModelFile saved = read_model(options);
+  io::ModelFile saved = read_model(options);
   const DataSet data = data_for(saved, options);
+  apply_to(data, saved, options);
   const Forecast result =
       pugmark::forecast(saved.model, data.tracks(), {options.steps, options.quantiles});
 

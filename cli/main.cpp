@@ -76,8 +76,9 @@ void add_preparing(CLI::App* app, cli::Preparing& preparing) {
 
 void add_gaps(CLI::App* app, cli::Modelling& modelling) {
   app->add_option("--zeros", modelling.zeros,
-                  "Zeros in a positive stream get a mass, unless 'missing'")
-      ->check(CLI::IsMember({"mass", "missing"}));
+                  "Zeros in a positive stream get a mass that never rises with the mean (ordered), "
+                  "any mass, or are missing")
+      ->check(CLI::IsMember({"ordered", "mass", "missing"}));
   app->add_flag("--fill", modelling.fill, "Fill missing covariates from the row before");
 }
 
@@ -211,6 +212,8 @@ void add_application(CLI::App* app, Options& options) {
   add_reading(app, options.reading);
   add_preparing(app, options.preparing);
   add_gaps(app, options.modelling);
+  app->add_flag("--force", options.force,
+                "Go on even if the model does not seem to describe the data");
 }
 
 void add_applying_commands(CLI::App& app, Options& options) {

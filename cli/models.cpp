@@ -1,9 +1,12 @@
 #include "models.hpp"
 
+#include "assessment.hpp"
 #include "choices.hpp"
 #include "terminal.hpp"
 
+#include <pugmark/analysis/applicability.hpp>
 #include <pugmark/fit/selection.hpp>
+#include <pugmark/io/roles.hpp>
 
 #include <utility>
 
@@ -18,6 +21,15 @@ Names stream_columns(const Modelling& modelling) {
   return columns;
 }
 
+/// Whether a stream's zeros mean that the animal has not moved.
+bool holds_lengths(const Stream::Description& about) {
+  const std::string key = io::name_key(about.column);
+  const auto has = [&](const char* word) { return key.find(word) != std::string::npos; };
+  return (about.support == Support::positive || about.support == Support::positive_or_zero) &&
+         (key == "sl" || std::ranges::any_of(
+                             std::array{"step", "dist", "displacement", "speed", "velocity"}, has));
+}
+
 /// Loads a stream's columns, and returns it under each of its families.
 Streams load_families(DataSet& data, std::vector<StreamChoice> families,
                       const Modelling& modelling) {
@@ -30,6 +42,8 @@ Streams load_families(DataSet& data, std::vector<StreamChoice> families,
   }
   Index zeros = 0;
   for (const std::string& name : families.front().columns) zeros = data.load_stream(name, labels);
+  if (zeros > 0 && holds_lengths(stream_by_name(families.front())->about))
+    zeros -= data.check_for_stalls(column, modelling.zeros != "mass");
   const auto positive = [](const StreamChoice& choice) {
     return stream_by_name(choice)->about.support == Support::positive;
   };
@@ -38,8 +52,10 @@ Streams load_families(DataSet& data, std::vector<StreamChoice> families,
       data.make_zeros_missing(column);
       zeros = 0;
     } else {
-      note(concatenate("Added a zero mass for the ", counted(zeros, "zero"), " of '", column,
-                       "'; --zeros missing would leave them out."));
+      note(concatenate(
+          "Added a zero mass for the ", counted(zeros, "zero"), " of '", column, "'",
+          modelling.zeros == "mass" ? "" : ", no larger in a state than in one with a smaller mean",
+          "; --zeros missing would leave them out."));
     }
   }
   Streams streams;
@@ -60,6 +76,11 @@ std::vector<Streams> load_emissions(DataSet& data, const Modelling& modelling) {
     }
   }
   return emissions;
+}
+
+InputError damaged_record(const Options& options, const io::Json::exception& error) {
+  return InputError("cannot use '", options.model,
+                    "' as a model: its record of the data is damaged (", error.what(), ")");
 }
 
 }  // namespace
@@ -106,10 +127,12 @@ FitOptions search_options(const Options& options, const std::string& label) {
           .effort = options.modelling.effort,
           .seed = options.seed,
           .threads = options.threads,
-          .progress = [&label](const Progress& progress) {
-            show_progress(label, progress.fits, progress.planned);
-            return true;
-          }};
+          .progress =
+              [&label](const Progress& progress) {
+                show_progress(label, progress.fits, progress.planned);
+                return true;
+              },
+          .ordered_zeros = options.modelling.zeros != "mass"};
 }
 
 io::Json model_json(const Fitted<>& fitted, const DataSet& data, const Options& options) {
@@ -118,6 +141,8 @@ io::Json model_json(const Fitted<>& fitted, const DataSet& data, const Options& 
                       {"starts", options.modelling.starts},
                       {"effort", options.modelling.effort}});
   json["data"] = data.record();
+  if (const CovariateRanges ranges = covariate_ranges(fitted.model, data.tracks()); !ranges.empty())
+    json["data"]["ranges"] = ranges;
   return json;
 }
 
@@ -155,17 +180,38 @@ DataSet data_for(const io::ModelFile& saved, const Options& options, bool observ
   for (const Margin& margin :
        observations ? saved.model.layout().margins() : std::vector<Margin>{}) {
     const auto& about = margin.stream->about;
-    const bool zeros = data.load_stream(about.column, !about.levels.empty()) > 0;
+    Index zeros = data.load_stream(about.column, !about.levels.empty());
+    const std::string mode =
+        options.modelling.zeros.empty() ? record.value("zeros", "") : options.modelling.zeros;
+    if (zeros > 0 && holds_lengths(about))
+      zeros -=
+          data.check_for_stalls(about.column, mode != "mass" || about.support == Support::positive);
     const bool unwanted =
         options.modelling.zeros == "missing" && about.support == Support::positive_or_zero;
     // A model without a zero mass can say nothing of a zero.
-    if (zeros && (unwanted || about.support == Support::positive))
+    if (zeros > 0 && (unwanted || about.support == Support::positive))
       data.make_zeros_missing(about.column);
   }
   return data;
 } catch (const io::Json::exception& error) {
-  throw InputError("cannot use '", options.model,
-                   "' as a model: its record of the data is damaged (", error.what(), ")");
+  throw damaged_record(options, error);
+}
+
+void apply_to(const DataSet& data, io::ModelFile& saved, const Options& options) try {
+  const Model given = saved.model;
+  saved.model = with_new_levels(given, data.tracks(), options.threads);
+  for (const auto& [column, labels] : unseen_levels(given, data.tracks()))
+    note(concatenate("Estimated the random intercepts of ",
+                     counted(std::ssize(labels), "new level"), " of '", column,
+                     "' from their own rows."));
+  if (options.force || is_own_data(saved, data.tracks())) return;
+  require_familiar_covariates(
+      saved.json.value(io::Json::json_pointer{"/data/ranges"}, CovariateRanges{}), data.tracks());
+  require_applicable(given, data.tracks());
+} catch (const Inapplicable& error) {
+  throw InputError(error.what(), ". If the data is as it should be, add --force");
+} catch (const io::Json::exception& error) {
+  throw damaged_record(options, error);
 }
 
 }  // namespace cli

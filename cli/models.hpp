@@ -33,4 +33,7 @@ Options with_saved_rows(const io::ModelFile& saved, Options options);
 /// The file's tracks, treated as the model's own were; without `observations`, only covariates.
 DataSet data_for(const io::ModelFile& saved, const Options& options, bool observations = true);
 
+/// Refuses data that the model cannot describe, and gives the model the data's unseen individuals.
+void apply_to(const DataSet& data, io::ModelFile& saved, const Options& options);
+
 }  // namespace cli

@@ -38,6 +38,23 @@ void write_table(const Selection& selection, const std::string& path) {
   writer.write(path, std::ssize(selection.rows));
 }
 
+/// Says what needs attention in the best model and in the choice of it, and reports on it.
+void conclude(const Options& options, const DataSet& data, const Selection& selection,
+              const Ranked& best, Criterion criterion) {
+  Assessment assessment{best, data, options.threads};
+  if (selection.best_is_largest(criterion)) {
+    assessment.attention.insert(
+        assessment.attention.begin(),
+        concatenate(
+            best.model.states(),
+            " states are the most that were offered, so more may score better still. Widen "
+            "--states, and mind that a criterion adds states for anything that a model lacks."));
+  }
+  if (options.json) note(attention_text(assessment));
+  if (!options.json) io::write_file("-", attention_text(assessment));
+  write_report(options, best, data, assessment, &selection);
+}
+
 }  // namespace
 
 int select(const Options& options) {
@@ -71,6 +88,9 @@ int select(const Options& options) {
     out << io::json_text(files);
   } else {
     out << io::selection_table(selection);
+    if (std::ranges::any_of(selection.rows, [](const Ranked& row) { return row.scale_shift != 0; }))
+      out << "Probabilities of rounded values are divided by their unit, to compare with "
+             "densities.\n";
   }
   if (best != nullptr && !options.json) {
     out << "\nBest by "
@@ -81,7 +101,7 @@ int select(const Options& options) {
         << io::describe(best->evidence, best->log_likelihood) << '\n';
   }
   io::write_file("-", out.str());
-  if (best != nullptr) write_report(options, *best, study.data, &selection);
+  if (best != nullptr) conclude(options, study.data, selection, *best, criterion);
   if (best != nullptr && best->converged()) return 0;
   note(concatenate("pugmark: the best fit did not converge: ",
                    (best != nullptr ? *best : selection.rows.front()).message));

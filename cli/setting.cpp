@@ -3,6 +3,7 @@
 #include "data_set.hpp"
 #include "terminal.hpp"
 
+#include <pugmark/data/schedule.hpp>
 #include <pugmark/data/steps.hpp>
 #include <pugmark/io/roles.hpp>
 #include <pugmark/transition/design.hpp>
@@ -40,6 +41,20 @@ Numbers complete(Numbers values) {
   return std::ranges::any_of(values, is_missing) ? Numbers{} : std::move(values);
 }
 
+/// The wait between rows, if nine in ten are the same to within a tenth; else missing.
+double regular_interval(const Tracks& tracks, const Numbers& time) {
+  Numbers waits;
+  for (const auto& track : tracks.tracks()) {
+    const auto rows = tracks.rows(track);
+    for (std::size_t t = 1; t < rows.size(); ++t)
+      waits.push_back(std::abs(time[rows[t]] - time[rows[t - 1]]));
+  }
+  const double interval = infer_schedule(waits).interval;
+  const auto even = std::ranges::count_if(
+      waits, [&](double wait) { return std::abs(wait - interval) < 0.1 * interval; });
+  return 10 * even >= 9 * std::ssize(waits) ? interval : missing;
+}
+
 /// The model does not need these columns, so one that cannot be read only costs its figure.
 void read_table_setting(const io::Sheet& sheet, const Reading& reading, Setting& setting) {
   try {
@@ -72,6 +87,8 @@ Setting DataSet::setting(const Transition& transition) const {
     if (fixes_->calendar) setting.time = table.numbers("time");
   } else {
     read_table_setting(sheet_, options_.reading, setting);
+    if (is_missing(interval_) && !setting.time.empty())
+      setting.interval = regular_interval(tracks_, setting.time);
   }
   if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
     setting.hour = read_covariate(transition, tracks_, transition.covariates()[cycle->covariate]);

@@ -34,19 +34,23 @@ Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
   const double step =
       saved.model.time_step > 0 ? saved.model.time_step : (recorded > 0 ? recorded / 3600 : 1);
   const double seconds = recorded > 0 ? recorded : 3600 * step;
+  // These are new individuals, so none may have the label of one with fitted intercepts.
+  double first_id = 1;
+  for (const auto& [column, labels] : random_levels(saved.model)) {
+    for (const std::string& label : labels)
+      first_id = std::max(first_id, std::floor(io::plain_number(label).value_or(0)) + 1);
+  }
   Numbers id;
   Numbers time;
   Numbers phase;
   for (Index k = 0; k < Index{options.rows} * options.tracks; ++k) {
     const std::ldiv_t place = std::ldiv(k, options.rows);
-    id.push_back(static_cast<double>(place.quot + 1));
+    id.push_back(static_cast<double>(place.quot) + first_id);
     time.push_back(10957 * seconds_per_day + seconds * static_cast<double>(place.rem));
     phase.push_back(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9);
   }
   Table table{{"id", std::move(id)}, {"timestamp", std::move(time)}};
-  add_covariates(saved.model.transition(), phase, table);
-  for (const Effect& effect : saved.model.layout().effects())
-    add_covariates(effect.terms, phase, table);
+  for (const Transition* terms : saved.model.formulas()) add_covariates(*terms, phase, table);
   Names lacking = saved.model.covariates();
   std::erase_if(lacking, [&](const std::string& name) { return table.has(name); });
   if (!lacking.empty())

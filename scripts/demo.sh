@@ -11,5 +11,5 @@ mkdir -p build/demo
 set -x
 build/bin/pugmark simulate examples/demo_model.json --tracks 4 --rows 2000 \
   --collar=-81.3,26.2 -o build/demo/simulated_collar.csv
-build/bin/pugmark fit build/demo/simulated_collar.csv -o build/demo/model.json \
-  --report build/demo/report.html --state-names resting,travelling
+build/bin/pugmark fit build/demo/simulated_collar.csv --transition 'sinusoidal(hour)' \
+  -o build/demo/model.json --report build/demo/report.html --state-names resting,travelling

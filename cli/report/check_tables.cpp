@@ -1,8 +1,6 @@
 #include "report/tables.hpp"
 
-#include <pugmark/analysis/predictive.hpp>
-#include <pugmark/analysis/residuals.hpp>
-#include <pugmark/fit/sample.hpp>
+#include <pugmark/analysis/misfit.hpp>
 
 namespace cli {
 
@@ -26,7 +24,7 @@ void add_boxes(const Subject& subject, std::size_t s, Tidy& table) {
 void add_predictions(const Subject& subject, std::size_t s, const Tracks& timed, int max_lag,
                      Tables& tables) {
   const auto replicates = static_cast<int>(std::clamp<Index>(10'000'000 / timed.rows(), 40, 200));
-  CheckOptions options{.hour = subject.setting.hour.empty() ? "" : " hour",
+  CheckOptions options{.hour = subject.setting().hour.empty() ? "" : hour_column,
                        .max_lag = max_lag,
                        .replicates = {.count = replicates, .threads = subject.threads},
                        .given_path = false};
@@ -58,26 +56,23 @@ void add_residuals(const Residuals& residuals, const Tracks& tracks, int max_lag
     }
   }
   const Vector lags = autocorrelation(residuals.overall, tracks, max_lag);
+  const Vector limits = autocorrelation_limits(residuals.overall, tracks, max_lag);
   for (int lag = 1; lag <= max_lag; ++lag) {
     if (std::isfinite(lags[lag]))
-      tables["residual_autocorrelation"].add(residuals.column, lag, lags[lag],
-                                             1.96 / std::sqrt(points.size()));
+      tables["residual_autocorrelation"].add(residuals.column, lag, lags[lag], limits[lag]);
   }
 }
 
 }  // namespace
 
 void add_check_tables(const Subject& subject, Tables& tables) {
-  Tracks timed = *subject.tracks;
-  if (!subject.setting.hour.empty())
-    timed.set({" hour", subject.setting.hour});  // no column's name starts with a space
-
+  Tracks timed = with_hours(*subject.tracks, subject.setting());
   if (timed.rows() > 2 * detail::sample_rows) {
     timed = detail::sample_of(timed);
     tables["mean_by_hour"].note = tables["autocorrelation"].note =
         concatenate("From ", timed.rows(), " rows, in stretches spread over the tracks.");
   }
-  const auto max_lag = static_cast<int>(std::clamp<Index>(timed.longest() / 4, 1, 48));
+  const int max_lag = lags_to_check(timed);
   for (std::size_t s = 0; const Residuals& residuals :
                           pseudo_residuals(*subject.model, *subject.tracks, 1, subject.threads)) {
     if (subject.dives && subject.about(s).support != Support::binary &&

@@ -58,7 +58,7 @@ function figuresOf(report, table) {
     const y = number('y', report.geographic ? 'Latitude (°)' : report.y, { scale: range((south + north) / 2, half), axis: { tickCount: 4 } });
     return panel(rows, [
       { mark: { type: 'line', color: '#bbb', strokeWidth: 0.5 }, encoding: { x, y, order: { field: 'row' }, detail: { field: 'track' } } },
-      { mark: { type: 'circle', size: rows.length > 400 ? 9 : 22, opacity: 0.8 }, encoding: { x, y, color: colour() } }],
+      { transform: [{ filter: 'datum.state !== null' }], mark: { type: 'circle', size: rows.length > 400 ? 9 : 22, opacity: 0.8 }, encoding: { x, y, color: colour() } }],
       { width: 240, height: 240, title: rows[0].id });
   }
 
@@ -170,16 +170,16 @@ function figuresOf(report, table) {
       { mark: { type: 'point', color: '#000', fill: '#fff', size: 80, opacity: 1 }, encoding: { ...encoding, shape: type } }], { width: 480, height: 280 });
   }
 
-  const held = 'Bands are pointwise 95% intervals, left out where a parameter is on a boundary. Other covariates are held at typical values.';
+  const held = 'Bands are pointwise 95% intervals, left out where a parameter is on a boundary. Curves are averages over any cycle, with other covariates held at typical values.';
   const band = 'Points are observed, the line is what the model expects, and the band holds 95% of tracks simulated from it.';
   return [
     { section: 'Model selection', table: 'selection', draw: selection, caption: 'BIC above that of the best model, by number of states and type of model.' },
     { section: 'States', table: 'densities', draw: densities, caption: 'The data (bars) under each state\'s density, weighted by its share of the rows, and their sum (dashed).' },
     { section: 'States', table: 'dwell_times', draw: dwellTimes, caption: 'How long bouts last: under the model (line), and on the most probable path (bars), which tends to miss short ones.' },
     { section: 'States', table: 'box_plots', draw: boxes, caption: 'Medians, quartiles and ranges of the dives in each state.' },
-    { section: 'Tracks', table: 'tracks', draw: tracks, caption: 'Each individual\'s positions, coloured by state on the most probable path. Distances are to one scale within a panel.' },
+    { section: 'Tracks', table: 'tracks', draw: tracks, caption: 'Each individual\'s positions, coloured by state on the most probable path wherever something was observed. Distances are to one scale within a panel.' },
     { section: 'Tracks', table: 'series', draw: series, choices: distinct(table('series'), 'id'), caption: 'Each stream over time, coloured by state, above the probability of each state. Scroll to zoom, drag to pan, and double-click to reset.' },
-    { section: 'Tracks', table: 'time_budgets', draw: budgets, caption: 'Each individual\'s time budget, on the most probable path.' },
+    { section: 'Tracks', table: 'time_budgets', draw: budgets, caption: 'Each individual\'s time budget, from the state probabilities of its observed rows.' },
     { section: 'Covariates', table: 'effect_curves', draw: effectCurves, caption: `Each state's parameters against their covariates. ${held}` },
     { section: 'Covariates', table: 'transition_curves', draw: transitionCurves, caption: `Transition probabilities. ${held}` },
     { section: 'Covariates', table: 'state_curves', draw: stateCurves, caption: `The long-run probability of each state: around a cycle, periodically stationary; otherwise, if the covariate stayed at each value. ${held}` },
@@ -188,6 +188,6 @@ function figuresOf(report, table) {
     { section: 'Checks', table: 'autocorrelation', caption: `Autocorrelation. ${band}`,
       draw: comparison('autocorrelation', 'lag', lag, { scale: { nice: false, padding: 8 } }, (stream) => ['Autocorrelation of', checked(stream)]) },
     { section: 'Checks', table: 'residual_quantiles', draw: quantiles, caption: 'Pseudo-residuals, given the earlier rows, against the standard normal. Under a true model they follow the line.' },
-    { section: 'Checks', table: 'residual_autocorrelation', draw: residualLags, caption: 'Autocorrelation of the pseudo-residuals. Under a true model about 95% lie in the band.' },
+    { section: 'Checks', table: 'residual_autocorrelation', draw: residualLags, caption: 'Autocorrelation of the pseudo-residuals. Under a true model about 95% lie in the band, which is wider where a lag has fewer pairs of rows.' },
   ].filter((figure) => table(figure.table).length > 0);
 }

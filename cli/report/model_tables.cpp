@@ -14,9 +14,7 @@ Estimate shown(const Estimate& estimate, bool intervals) {
 
 void add_states(const Subject& subject, Tidy& table) {
   const Model& model = *subject.model;
-  const Matrix rows = state_counts(subject.path, *subject.tracks, model.states()).colwise().sum();
-  Vector runs = Vector::Zero(model.states());
-  for (const Bout& bout : bouts(subject.path, *subject.tracks)) runs[bout.state] += 1;
+  const Assessment& assessment = *subject.assessment;
   // With covariates or groups, a state has no one expected dwell time.
   const bool constant = model.transition().covariates().empty() && model.groups() == 1;
   for (int state = 0; state < model.states(); ++state) {
@@ -24,18 +22,21 @@ void add_states(const Subject& subject, Tidy& table) {
         model.semi_markov()
             ? model.mean_dwell(state)
             : (constant ? 1 / (1 - model.transition_matrix()(state, state)) : missing);
-    table.add(subject.states[state], rows(state), rows(state) / rows.sum(), runs[state],
-              rows(state) / runs[state], dwell);
+    const double rows = assessment.counts.col(state).sum();
+    const double bout = assessment.mean_bouts[state];
+    table.add(subject.states[state], rows, assessment.share(state), rows / bout, bout, dwell,
+              bout * subject.setting().interval / 3600);
   }
 }
 
 void add_transitions(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
                      Tidy& table) {
   const Model& model = *subject.model;
-  const Numbers& typical = uncertainty.typical_covariates();
+  const TypicalCycle& typical = uncertainty.typical_cycle();
+  const LongRun average{model.transition(), typical};
   for (int group = 0; group < model.groups() && model.states() > 1; ++group) {
     const auto entries = [&](const Model& moved) -> Vector {
-      return moved.transition_matrix(typical, group).transpose().reshaped();
+      return average(moved, group).transitions.transpose().reshaped();
     };
     for (int k = 0; const Estimate& estimate : uncertainty.delta(entries, Link::logit)) {
       const Estimate one = shown(estimate, intervals);
@@ -45,7 +46,7 @@ void add_transitions(const Subject& subject, const Uncertainty& uncertainty, boo
     }
   }
   table.note = io::held_at(model.transition(), typical);
-  if (!table.note.empty()) table.note = concatenate("They hold", table.note, ".");
+  if (!table.note.empty()) table.note = concatenate("They are", table.note, ".");
   if (model.semi_markov()) table.note = concatenate("They apply when a bout ends. ", table.note);
 }
 

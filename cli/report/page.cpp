@@ -4,7 +4,6 @@
 #include "terminal.hpp"
 
 #include <pugmark/analysis/replicates.hpp>
-#include <pugmark/inference/likelihood.hpp>
 #include <pugmark/inference/viterbi.hpp>
 #include <pugmark/io/csv.hpp>
 #include <pugmark/io/roles.hpp>
@@ -30,13 +29,14 @@ bool reads_better_in_logs(const Stream& stream, Numbers values) {
          quantile(values, 0.99) > 4 * quantile(values, 0.5);
 }
 
-Subject subject_of(const Options& options, const Model& model, const DataSet& data) {
+Subject subject_of(const Options& options, const Model& model, const DataSet& data,
+                   const Assessment& assessment) {
   const Tracks& tracks = data.tracks();
   Subject subject{&model,
                   &tracks,
-                  data.setting(model.transition()),
+                  &assessment,
                   options.reporting.state_names,
-                  viterbi(model, tracks),
+                  without_gaps(viterbi(model, tracks), observed_rows(model, tracks)),
                   smoothed_probabilities(model, tracks),
                   {},
                   false,
@@ -73,8 +73,8 @@ std::map<std::string, std::string> units_of(const Reporting& reporting, const Da
 }
 
 Json streams_json(const Subject& subject, std::map<std::string, std::string> units) {
-  if (subject.setting.geographic && subject.setting.own_steps) units.emplace("step", "m");
-  if (subject.setting.own_dives) units.insert({{"duration", "s"}, {"surface", "s"}});
+  if (subject.setting().geographic && subject.setting().own_steps) units.emplace("step", "m");
+  if (subject.setting().own_dives) units.insert({{"duration", "s"}, {"surface", "s"}});
   Json streams;
   for (std::size_t s = 0; s < subject.values.size(); ++s) {
     const auto& about = subject.about(s);
@@ -90,18 +90,8 @@ Json streams_json(const Subject& subject, std::map<std::string, std::string> uni
   return streams;
 }
 
-Names attention(const Fitted<>& fitted, const Subject& subject, const Tables& tables,
-                bool own_data) {
-  Names lines;
-  if (!own_data)
-    lines.emplace_back(
-        "This is not the data that the model was fitted to, so no intervals are given.");
-  if (!fitted.message.empty())
-    lines.push_back(concatenate("The fit did not converge: ", fitted.message, "."));
-  if (own_data && fitted.evidence.reached_best < 3)
-    lines.emplace_back(
-        "Fewer than three fits reached this maximum, so a better one may exist. Raise --effort, or "
-        "try another --seed.");
+Names attention(const Assessment& assessment, const Tables& tables) {
+  Names lines = assessment.attention;
   const auto lacking = std::ranges::count_if(tables.at("parameters").rows, [](const Json& row) {
     return row[1] != "initial probability" &&
            (row.back() == "on a boundary" || row.back() == "not identified");
@@ -109,55 +99,37 @@ Names attention(const Fitted<>& fitted, const Subject& subject, const Tables& ta
   if (lacking > 0)
     lines.push_back(concatenate("No interval can be given for ", counted(lacking, "parameter"),
                                 "; the table says why."));
-  for (const Json& row : tables.at("states").rows) {
-    if (row[2] < 0.01)
-      lines.push_back(concatenate("Under 1% of the rows are in ", row[0].get<std::string>(),
-                                  ", which may only be catching outliers."));
-  }
-  Names correlated;
-  for (const Json& row : tables.at("residual_autocorrelation").rows) {
-    if (row[1] == 1 && std::abs(row[2].get<double>()) > std::max(0.1, 2 * row[3].get<double>()))
-      correlated.push_back(row[0]);
-  }
-  if (!correlated.empty()) {
-    lines.push_back(concatenate("The residuals of ", quoted_list(correlated),
-                                " are autocorrelated: the model misses some of the data's "
-                                "persistence, and its intervals are probably too narrow."));
-  }
-  for (const std::string& line : subject.setting.notes) {
-    if (line.starts_with("Warning: ")) lines.push_back(line.substr(9));
-  }
   return lines;
 }
 
 /// Each state in a sentence.
-void describe_states(const Subject& subject, const Tidy& states, const std::string& unit,
-                     Json& summary) {
-  for (int state = 0; const Json& row : states.rows) {
+void describe_states(const Subject& subject, const std::string& unit, Json& summary) {
+  const double interval = subject.setting().interval;
+  for (int state = 0; state < subject.model->states(); ++state) {
+    const double rows = subject.assessment->mean_bouts[state];
+    const std::string bout =
+        interval > 0 ? io::rounded_duration(rows * interval) : io::rounded(rows, 2) + " rows";
     const double mean = leading_mean(*subject.model, subject.model->parameters(), state);
-    summary.push_back(concatenate(
-        "In ", subject.states[state++], " the mean ",
-        subject.about(0).levels.empty() ? "" : "index of ", subject.column(0),
-        subject.about(0).trials_column.empty() ? "" : " per trial",
-        subject.model->layout().has_effects(0) ? ", before its effects," : "", " is ",
-        io::rounded(mean, 3), unit.empty() ? "" : " ", unit, ". It takes ",
-        io::fixed(100 * row[2].get<double>(), 0), "% of the rows",
-        row[1] > 0 ? concatenate(", in bouts of ", io::rounded(row[4], 2), " rows on average.")
-                   : "."));
+    summary.push_back(
+        concatenate("In ", subject.states[state], " the mean ",
+                    subject.about(0).levels.empty() ? "" : "index of ", subject.column(0),
+                    subject.about(0).trials_column.empty() ? "" : " per trial",
+                    subject.model->layout().has_effects(0) ? ", before its effects," : "", " is ",
+                    io::rounded(mean, 3), unit.empty() ? "" : " ", unit, ". It takes ",
+                    io::fixed(100 * subject.assessment->share(state), 0), "% of the observed rows",
+                    is_missing(rows) ? "." : concatenate(", in bouts of ", bout, " on average.")));
   }
 }
 
 Json page_json(const Options& options, const Fitted<>& fitted, const DataSet& data,
                const Subject& subject, const Tables& tables) {
   const Model& model = fitted.model;
-  const Setting& setting = subject.setting;
+  const Setting& setting = subject.setting();
   Names hours;
-  const auto add_hours = [&](const Transition& terms) {
-    if (const auto& cycle = terms.cycle(); cycle && cycle->period == 24)
-      hours.push_back(terms.covariates()[cycle->covariate]);
-  };
-  add_hours(model.transition());
-  for (const Effect& effect : model.layout().effects()) add_hours(effect.terms);
+  for (const Transition* terms : model.formulas()) {
+    if (const auto& cycle = terms->cycle(); cycle && cycle->period == 24)
+      hours.push_back(terms->covariates()[cycle->covariate]);
+  }
   Names notes = setting.notes;
   std::erase_if(notes, [](const std::string& line) {
     return line.starts_with("Warning: ") || line.starts_with("See --") ||
@@ -182,8 +154,8 @@ Json page_json(const Options& options, const Fitted<>& fitted, const DataSet& da
       {"geographic", setting.geographic},
       {"dated", !setting.time.empty()},
       {"interval", setting.interval > 0 ? duration_text(setting.interval) : ""},
-      {"budget", subject.duration.empty() ? "Share of rows" : "Share of diving time"}};
-  describe_states(subject, tables.at("states"), json["streams"][0]["unit"], json["summary"]);
+      {"budget", subject.duration.empty() ? "Share of observed rows" : "Share of diving time"}};
+  describe_states(subject, json["streams"][0]["unit"], json["summary"]);
   if (fitted.evidence.fits > 0)
     json["summary"].push_back(concatenate(io::describe_fit(fitted), " ",
                                           io::describe(fitted.evidence, fitted.log_likelihood)));
@@ -243,15 +215,12 @@ void check_reporting(const Reporting& reporting, const DataSet& data,
 }
 
 void write_report(const Options& options, const Fitted<>& fitted, const DataSet& data,
-                  const Selection* selection) {
+                  const Assessment& assessment, const Selection* selection) {
   const Reporting& reporting = options.reporting;
   if (reporting.page.empty() && reporting.tables.empty()) return;
-  const Subject subject = subject_of(options, fitted.model, data);
-  // The observed information means something only at the maximum for this data.
-  const bool own_data =
-      std::abs(log_likelihood(fitted.model, data.tracks()) - fitted.log_likelihood) < 1e-3;
+  const Subject subject = subject_of(options, fitted.model, data, assessment);
   Tables tables = empty_tables();
-  add_model_tables(subject, own_data, tables);
+  add_model_tables(subject, assessment.own_data, tables);
   Tidy& smooths = tables["smooths"];
   for (const FittedSmooth& one : fitted.smooths)
     smooths.add(one.label, one.effective_parameters, one.sd());
@@ -261,7 +230,7 @@ void write_report(const Options& options, const Fitted<>& fitted, const DataSet&
   if (selection != nullptr) add_selection_table(*selection, tables);
   if (!reporting.page.empty()) {
     Json json = page_json(options, fitted, data, subject, tables);
-    json["attention"] = attention(fitted, subject, tables, own_data);
+    json["attention"] = attention(assessment, tables);
     io::write_file(reporting.page, page_text(json));
     if (reporting.page != "-")
       note(concatenate("Wrote the report to ", std::filesystem::absolute(reporting.page).string()));

@@ -106,7 +106,8 @@
   add(main, 'h2', 'Data');
   addList(report.data, '');
   add(main, 'h2', 'Model');
-  addTable('states', 'The states: their share of the most probable path, and how many rows they last, on that path and under the model.');
+  addTable('states', 'The states: their share of the observed rows, and how many rows they last, in the data and under the model.');
+  addTable('individuals', 'Each individual\'s coverage: the share of its record, from first row to last, that is observed.');
   addTable('parameters', 'Parameters, with 95% intervals from the observed information.');
   addTable('smooths', 'Smooths and random intercepts: how many parameters each is worth, and the standard deviation of its coefficients on the link scale.');
   addMatrices();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data_set.hpp"
+#include "assessment.hpp"
 
 #include <pugmark/fit/ranking.hpp>
 
@@ -12,6 +12,6 @@ void check_reporting(const Reporting& reporting, const DataSet& data,
 
 /// Writes the page and the tables that the options ask for, if any. `selection` may be null.
 void write_report(const Options& options, const Fitted<>& fitted, const DataSet& data,
-                  const Selection* selection);
+                  const Assessment& assessment, const Selection* selection);
 
 }  // namespace cli

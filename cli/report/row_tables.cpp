@@ -40,7 +40,7 @@ std::vector<Rows> sample_rows(const Tracks& tracks, std::size_t individuals, std
 }
 
 void add_tracks(const Subject& subject, Tidy& table) {
-  const auto& [x, y] = std::tie(subject.setting.x, subject.setting.y);
+  const auto& [x, y] = std::tie(subject.setting().x, subject.setting().y);
   if (x.empty()) return;
   for (std::size_t individual = 0;
        const Rows& rows : sample_rows(*subject.tracks, 36, 9000, 4000, table)) {
@@ -48,11 +48,11 @@ void add_tracks(const Subject& subject, Tidy& table) {
     for (const auto& [row, track] : rows) {
       if (is_missing(x[row] + y[row])) continue;
       // Longitudes run on past 180, so that a track is unbroken there.
-      before = subject.setting.geographic && !is_missing(before)
+      before = subject.setting().geographic && !is_missing(before)
                    ? x[row] + 360 * std::round((before - x[row]) / 360)
                    : x[row];
       table.add(subject.tracks->individuals()[individual], track, row + 1, before, y[row],
-                subject.states[subject.path[row]]);
+                subject.path[row] == no_state ? Json{} : Json(subject.states[subject.path[row]]));
     }
     ++individual;
   }
@@ -74,9 +74,9 @@ void add_series(const Subject& subject, Tidy& table) {
        sample_rows(*subject.tracks, 60, 2'400'000 / bytes, 6000 / streams, table)) {
     const std::string& id = ids[individual++];
     for (const auto& [row, track] : rows) {
-      const Json time = subject.setting.time.empty()
+      const Json time = subject.setting().time.empty()
                             ? Json(row + 1)
-                            : Json(timestamp_text(subject.setting.time[row]));
+                            : Json(timestamp_text(subject.setting().time[row]));
       for (std::size_t s = 0; s < streams; ++s) {
         const double value = subject.values[s][row];
         const bool angle = subject.about(s).support == Support::angle;
@@ -98,16 +98,23 @@ void add_row_tables(const Subject& subject, Tables& tables) {
   add_tracks(subject, tables["tracks"]);
   add_series(subject, tables["series"]);
   Tidy& budgets = tables["time_budgets"];
-  const Matrix shares =
-      time_budgets(subject.path, *subject.tracks, subject.model->states(), subject.duration);
-  const Index shown = std::min<Index>(shares.rows(), 60);
-  if (shown < shares.rows())
-    budgets.note =
-        concatenate("The first ", shown, " of ", shares.rows(), " individuals are shown.");
-  for (Index individual = 0; individual < shown && shares.cols() > 1; ++individual) {
-    for (Index state = 0; state < shares.cols(); ++state)
-      budgets.add(subject.tracks->individuals()[individual], subject.states[state],
-                  shares(individual, state));
+  const Assessment& assessment = *subject.assessment;
+  const Matrix counts = subject.duration.empty()
+                            ? assessment.counts
+                            : state_counts(*subject.model, *subject.tracks, subject.duration);
+  const Index shown = std::min<Index>(counts.rows(), 60);
+  if (shown < counts.rows())
+    budgets.note = tables["individuals"].note =
+        concatenate("The first ", shown, " of ", counts.rows(), " individuals are shown.");
+  for (Index individual = 0; individual < shown; ++individual) {
+    const std::string& id = subject.tracks->individuals()[individual];
+    const Coverage& own = assessment.coverage[individual];
+    tables["individuals"].add(
+        id, own.observed, own.share(),
+        static_cast<double>(own.observed) * subject.setting().interval / 3600);
+    const double total = counts.row(individual).sum();
+    for (Index state = 0; total > 0 && counts.cols() > 1 && state < counts.cols(); ++state)
+      budgets.add(id, subject.states[state], counts(individual, state) / total);
   }
 }
 

@@ -7,7 +7,9 @@ Tables empty_tables() {
   const auto add = [&](const char* name, Names columns) {
     tables[name].columns = std::move(columns);
   };
-  add("states", {"state", "rows", "share", "bouts", "mean_bout", "expected_dwell"});
+  add("states",
+      {"state", "rows", "share", "bouts", "mean_bout", "expected_dwell", "mean_bout_hours"});
+  add("individuals", {"id", "observed_rows", "coverage", "observed_hours"});
   add("parameters", {"stream", "parameter", "state", "to", "group", "estimate", "standard_error",
                      "lower", "upper", "note"});
   add("smooths", {"smooth", "effective_parameters", "sd"});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data_set.hpp"
+#include "assessment.hpp"
 
 #include <pugmark/fit/ranking.hpp>
 
@@ -36,9 +36,9 @@ Tables empty_tables();
 struct Subject {
   const Model* model;
   const Tracks* tracks;
-  Setting setting;
+  const Assessment* assessment;
   Names states;
-  std::vector<int> path;
+  std::vector<int> path;  ///< the most probable, with no_state where nothing is observed
   Matrix probabilities;
   std::vector<bool> logarithmic;  ///< per stream: whether it reads better on a log axis
   bool dives = false;
@@ -48,6 +48,7 @@ struct Subject {
   std::vector<Numbers>
       values{};  ///< per stream, in which a multivariate one counts for each column
 
+  [[nodiscard]] const Setting& setting() const { return assessment->setting; }
   [[nodiscard]] const Margin& margin(std::size_t stream) const {
     return model->layout().margins()[stream];
   }

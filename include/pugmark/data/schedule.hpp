@@ -27,6 +27,7 @@ struct Schedule {
 
 /// From the waits between consecutive records: the middle of their densest cluster, rounded.
 inline Schedule infer_schedule(Numbers waits) {
+  std::erase(waits, 0);
   if (waits.empty()) return {};
   std::ranges::sort(waits);
   std::size_t most = 0;
