@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/fit/long_bouts.hpp>
 #include <pugmark/fit/ordered_zeros.hpp>
 #include <pugmark/fit/rare_states.hpp>
 #include <pugmark/fit/sample.hpp>
@@ -49,9 +50,9 @@ template <AnyModel M>
 Fitted<M> fit(const M& model, const Tracks& tracks, const FitOptions& options = {}) {
   return detail::as_type_of(
       model, detail::with_ordered_zeros(model, tracks, options, [&](const Model& own) {
-        Fitted<> found =
-            detail::search(Problem{own, tracks, {.ages = search_ages}}, tracks, options, {});
-        return detail::settle(std::move(found), search_ages, tracks, {.threads = options.threads});
+        const Problem problem{own, tracks, {.ages = search_ages}};
+        return detail::settle_search(detail::search(problem, tracks, options, {}), tracks,
+                                     options.threads);
       }));
 }
 

@@ -57,21 +57,6 @@ inline std::vector<ZeroMass> free_zero_masses(const Model& model) {
   return masses;
 }
 
-/// Climbs from `start`, a change to `from`, and keeps the evidence of the search that led there.
-inline Fitted<> climb_after(const Fitted<>& from, const Model& start, const Tracks& tracks,
-                            int threads) {
-  const Index ages = std::min(exact_ages(start, tracks), max_ages);
-  const Problem problem{start, tracks, {.ages = ages}};
-  SharedPass pass{problem, threads};
-  Fitted<> fitted =
-      ascend(problem, CollapseRule{problem, tracks, threads}, pass, problem.point(), {}, 0);
-  fitted = settle(std::move(fitted), ages, tracks, {.threads = threads});
-  fitted.evidence = from.evidence;
-  for (Maximum& other : fitted.evidence.other_maxima)
-    other.log_likelihood += fitted.log_likelihood - from.log_likelihood;
-  return fitted;
-}
-
 inline Fitted<> pool_violators(Fitted<> fitted, const std::vector<ZeroMass>& masses,
                                const Tracks& tracks, int threads) {
   for (auto mass = masses.begin(); mass != masses.end() && fitted.usable();) {

@@ -132,8 +132,8 @@ inline Selection select(const std::vector<Model>& candidates, const Tracks& trac
     Ranked row{
         detail::with_ordered_zeros(candidates[k], tracks, options.fit, [&](const Model& model) {
           const Problem problem{model, tracks, {.ages = search_ages}};
-          return detail::settle(detail::fit_after(problem, tracks, fitted, options.fit),
-                                search_ages, tracks, {.threads = options.fit.threads});
+          return detail::settle_search(detail::fit_after(problem, tracks, fitted, options.fit),
+                                       tracks, options.fit.threads);
         })};
     const bool cancelled = row.status == Status::cancelled;
     row.scale_shift = detail::scale_shift(candidates[k], candidates, tracks);

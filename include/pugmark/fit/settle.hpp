@@ -104,4 +104,19 @@ Fitted<> settle(Fitted<> fitted, Index ages, const Tracks& tracks, const LocalOp
 extern template Fitted<> settle(Fitted<>, Index, const Tracks&, const LocalOptions&);
 #endif
 
+/// Climbs from `start`, a change to `from`, and keeps the evidence of the search that led there.
+inline Fitted<> climb_after(const Fitted<>& from, const Model& start, const Tracks& tracks,
+                            int threads) {
+  const Index ages = std::min(exact_ages(start, tracks), max_ages);
+  const Problem problem{start, tracks, {.ages = ages}};
+  SharedPass pass{problem, threads};
+  Fitted<> fitted =
+      ascend(problem, CollapseRule{problem, tracks, threads}, pass, problem.point(), {}, 0);
+  fitted = settle(std::move(fitted), ages, tracks, {.threads = threads});
+  fitted.evidence = from.evidence;
+  for (Maximum& other : fitted.evidence.other_maxima)
+    other.log_likelihood += fitted.log_likelihood - from.log_likelihood;
+  return fitted;
+}
+
 }  // namespace pugmark::detail
