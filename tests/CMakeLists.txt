@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
                diagnostics coverage preparation io model_file docs reference effects families dwell constraints
-               smooths forecast scale random_models fuzz)
+               smooths levels zeros curves checks forecast scale random_models fuzz)
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
 if(NOT suites)
@@ -56,7 +56,7 @@ if(NOT PUGMARK_SUITES)
 endif()
 
 if(PUGMARK_COMMAND)
-  set(command_suites command command_models outputs mishaps raw_files)
+  set(command_suites command command_models outputs mishaps raw_files cases)
   list(TRANSFORM command_suites APPEND _test.cpp OUTPUT_VARIABLE command_sources)
   target_sources(pugmark_tests PRIVATE ${command_sources})
   set_source_files_properties(${command_sources} PROPERTIES

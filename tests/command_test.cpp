@@ -39,6 +39,9 @@ TEST_CASE("a collar file alone gives the model that made it", "[command]") {
   const auto result = shell("pugmark fit collar.csv -o model.json");
   CHECK_THAT(result.out,
              mentions("gamma + von_mises") && mentions("converged") && mentions("95% interval"));
+  CHECK_THAT(result.out, mentions("misses the daily cycle of 'step'"));
+  CHECK_THAT(shell("pugmark fit collar.csv --transition 'sinusoidal(hour)'").out,
+             !mentions("attention"));
   CHECK_THAT(result.err, mentions("Inserted 30 rows") && mentions("1h apart"));
   const Json model = Json::parse(shell.text("model.json"));
   CHECK_THAT(model["streams"][0]["parameters"]["mean"][1].get<double>(), near(700, 80));
@@ -114,7 +117,8 @@ TEST_CASE("selection ranks the candidates and saves the best", "[command]") {
       "homogeneous "
       "--transition 'sinusoidal(hour)' --best best.json -o table.csv --cross-validate track "
       "--folds 2");
-  CHECK_THAT(result.out, mentions("Best by BIC: 2 states; gamma; sinusoidal(hour)"));
+  CHECK_THAT(result.out, mentions("Best by BIC: 2 states; gamma; sinusoidal(hour)") &&
+                             mentions("the most that were offered"));
   CHECK(shell.numbers("table.csv", "cross_validated").size() == 8);
   CHECK(Json::parse(shell.text("best.json"))["bic"] ==
         std::ranges::min(shell.numbers("table.csv", "bic")));

@@ -109,7 +109,9 @@ TEST_CASE("drawn paths have the posterior's probabilities", "[diagnostics]") {
     CHECK_THAT(count, near(expected, 4 * std::sqrt(expected) + 2));
   }
   const Band budget = time_budget_bands(model, tracks, {}, {.count = 500})[0][1];
-  CHECK_THAT(budget.mean, near(smoothed_probabilities(model, tracks).col(1).mean(),
+  CHECK_THAT(budget.mean, near((smoothed_probabilities(model, tracks).col(1).sum() -
+                                smoothed_probabilities(model, tracks)(1, 1)) /
+                                   3,
                                4 * budget.sd / std::sqrt(500)));
   CHECK(budget.lower < budget.upper);
 }
@@ -126,6 +128,34 @@ TEST_CASE("counts, budgets and bouts", "[diagnostics]") {
         std::vector<Bout>{
             {0, 0, 0, 1, true}, {0, 1, 2, 2, false}, {0, 0, 4, 1, true}, {1, 0, 1, 2, true}});
   CHECK_THROWS_WITH(state_counts(path, tracks, 1), mentions("from 0 to 0"));
+}
+
+TEST_CASE("gaps count for nothing in budgets, and do not change the length of bouts",
+          "[diagnostics]") {
+  Model truth = Hmm{2, Gamma{"step"}, Homogeneous{}, StationaryInitial{}};
+  truth.parameters().emission << 60, 700, 55, 450;
+  truth.set_transition_matrix({{0.9, 0.1}, {0.15, 0.85}});
+  Tracks tracks = simulate(truth, hourly_tracks({24000, 24000, 500}), 1).tracks;
+  tracks.erase("step",
+               [](Index row) { return row % 24 >= (row < 24000 ? 12 : 4) || row >= 48000; });
+  const Matrix budgets = time_budgets(truth, tracks);
+  CHECK_THAT(budgets(0, 0), near(0.6, 0.025));
+  CHECK_THAT(budgets(1, 0), near(0.6, 0.04));
+  CHECK(is_missing(budgets(2, 0)));
+  CHECK(time_budgets(viterbi(truth, tracks), tracks, 2)(1, 0) > 0.7);  // what the gaps would add
+  CHECK((mean_bouts(truth, tracks) - Vector{{10, 1 / 0.15}}).cwiseAbs().maxCoeff() < 0.7);
+  for (const Bout& bout : bouts(truth, tracks)) {
+    const Index end = bout.individual == 0 ? 12 : 4;
+    REQUIRE(bout.first_row % 24 + bout.length <= end);
+    REQUIRE(bout.censored ==
+            (bout.first_row % 24 == 0 || bout.first_row % 24 + bout.length == end));
+  }
+  const std::vector<Coverage> covered = coverage(truth, tracks);
+  CHECK((covered[0].share() == 0.5 && covered[1].observed == 4000 && covered[2].share() == 0));
+
+  const Tracks split{Table{{"track", {1, 1, 2, 2}}, {"step", {5, missing, 6, 7}}},
+                     {.track = "track"}};
+  CHECK(coverage(truth, split, {0, 60, 480, 540}, 60)[0].share() == 0.3);
 }
 
 TEST_CASE("positions give back their steps and turns, and GPS error its own size",

@@ -179,3 +179,48 @@ TEST_CASE("dwell times are recovered, and selection prefers them", "[dwell]") {
                                      tracks);
   CHECK(selection.best()->model.semi_markov());
 }
+
+TEST_CASE("a bout far in the tail has its exact likelihood, and a search finds the best peak",
+          "[dwell]") {
+  // The states are so far apart that only the true path counts.
+  const std::vector<int> lengths{4, 6, 5, 7, 90, 4, 3, 6, 5, 5};
+  Model model = Hmm{2, Normal{"y"}};
+  model.set_dwell(Poisson{"dwell"});
+  model.parameters().emission << 0, 60, 1, 1, 4, 5;
+  Numbers y;
+  double exact = std::log(0.5);
+  for (std::size_t k = 0; k < lengths.size(); ++k) {
+    y.insert(y.end(), lengths[k], k % 2 == 0 ? 0 : 60);
+    const double mean = k % 2 == 0 ? 4 : 5;
+    const double at_least = boost::math::gamma_p(lengths[k] - 1, mean);
+    exact += k == 0 ? std::log(at_least / (1 + mean))
+                    : (k + 1 == lengths.size()
+                           ? std::log(at_least)
+                           : (lengths[k] - 1) * std::log(mean) - mean - log_gamma(lengths[k]));
+    exact -= lengths[k] * std::log(2 * pi) / 2;
+  }
+  const Tracks tracks{Table{{"y", y}}};
+  CHECK_THAT(log_likelihood(model, tracks), near(exact, 1e-6));
+  const Problem short_range{model, tracks, {.ages = ages_needed(model, tracks.longest())}};
+  CHECK(Likelihood{short_range}(short_range.point()) > exact + 10);
+  Filter filter{model};
+  for (const double value : y) filter.push({value});
+  CHECK_THAT(filter.log_likelihood(), near(exact, 1e-6));
+
+  // Geometric bouts of about 60 rows, which no Poisson describes.
+  Model truth = Hmm{2, Normal{"y"}};
+  truth.parameters().emission << 0, 3, 1, 1;
+  truth.set_transition_matrix({{0.985, 0.015}, {0.02, 0.98}});
+  const Tracks long_bouts = simulate(truth, hourly_tracks({900}), 3).tracks;
+  model.forget_values();
+  const auto fitted = fit(model, long_bouts);
+  const Problem whole{fitted.model, long_bouts, {.ages = 904}};
+  CHECK_THAT(fitted.log_likelihood, near(Likelihood{whole}(whole.point()), 1e-5));
+  for (const double first : {15, 40, 100}) {
+    for (const double second : {15, 40, 100}) {
+      Model start = fitted.model;
+      start.set("dwell", "lambda", {first, second});
+      CHECK(fit_direct(start, long_bouts).log_likelihood < fitted.log_likelihood + 0.1);
+    }
+  }
+}

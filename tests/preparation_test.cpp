@@ -133,15 +133,29 @@ TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a f
                     mentions("row 2") && mentions("swap"));
 }
 
+TEST_CASE("test fixes and a tag that has dropped off are named with their dates", "[preparation]") {
+  Numbers hours(100);
+  std::iota(hours.begin(), hours.end(), 0);
+  Table table = walk(hours);
+  Numbers x = table.numbers("x");
+  for (int k = 0; k < 3; ++k) x[k] -= 1e6;
+  std::fill(x.begin() + 72, x.end(), x[72]);
+  table.set({"x", x});
+  const std::vector<std::string> warnings = prepare(table).account.warnings;
+  CHECK_THAT(warnings.at(0), mentions("the fixes from row 1 (") && mentions(" to row 3 ("));
+  CHECK_THAT(warnings.at(1), mentions("27 steps, from 2022-01-11 00:00:00 to 2022-01-12 03:00:00"));
+}
+
 TEST_CASE("a wild fix is pointed out, and dates and a speed limit remove it", "[preparation]") {
   Numbers hours(40);
   std::iota(hours.begin(), hours.end(), 0);
-  for (const int wild : {0, 20}) {
+  for (const int wild : {0, 1, 20, 39}) {
     Table table = walk(hours);
     Numbers y(40, 5);
     y[wild] = 1e6;
     table.set({"y", y});
-    CHECK_THAT(prepare(table).account.warnings.at(0), mentions("implausible"));
+    CHECK_THAT(prepare(table).account.warnings.at(0),
+               mentions("implausible") && mentions(concatenate("the fix at row ", wild + 1, " ")));
     const Prepared filtered = prepare(table, {.max_speed = 1});
     CHECK(filtered.account.too_fast == 1);
     CHECK(filtered.account.warnings.empty());

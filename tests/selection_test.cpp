@@ -116,3 +116,45 @@ TEST_CASE("cross-validation has its closed form for one state, and prefers the t
   CHECK(selection.rows[1].cross_validated > selection.rows[0].cross_validated + 10);
   CHECK(selection.rows[1].cross_validated < selection.rows[1].log_likelihood);
 }
+
+TEST_CASE("rounded families and densities are ranked on one scale, in any unit", "[selection]") {
+  for (const double unit : {0.1, 100.0}) {
+    Model truth = Hmm{2, Rounded{Gamma{"y"}, unit}};
+    truth.parameters().emission << 60 * unit, 600 * unit, 20 * unit, 200 * unit;
+    truth.set_transition_matrix({{0.9, 0.1}, {0.2, 0.8}});
+    const Tracks tracks = simulate(truth, hourly_tracks({600}), 1).tracks;
+    const Selection selection = select({.states = {2},
+                                        .emissions = {streams_of(Gamma{"y"}), truth.streams(),
+                                                      streams_of(Rounded{Gamma{"y"}, unit / 10})}},
+                                       tracks, {.fit = {.starts = 2}, .folds = Folds{.count = 2}});
+    CHECK(selection.rows[0].scale_shift == 0);
+    for (const Ranked& row : selection.rows) {  // rounding so fine changes next to nothing
+      CHECK(row.by(Criterion::bic).difference < 0.5);
+      CHECK(row.by(Criterion::icl).difference < 0.5);
+      CHECK_THAT(row.cross_validated, near(selection.rows[0].cross_validated, 0.5));
+      CHECK_THAT(row.log_likelihood, near(log_likelihood(row.model, tracks), 1e-6));
+    }
+  }
+  // A zero has a probability under a zero mass and under rounding, and a density under the normal.
+  const Tracks zeros{Table{{"y", {0, 0, 0.5, 1, 2.5}}}};
+  const std::vector<Model> models{Hmm{1, ZeroInflated{Gamma{"y"}}},
+                                  Hmm{1, Rounded{Gamma{"y"}, 0.5}}, Hmm{1, Normal{"y"}}};
+  CHECK(detail::scale_shift(models[0], {models[0], models[1]}, zeros) == 0);
+  CHECK_THAT(detail::scale_shift(models[1], {models[0], models[1]}, zeros),
+             close_to(3 * std::log(2)));
+  CHECK_THAT(detail::scale_shift(models[0], {models[0], models[2]}, zeros),
+             close_to(2 * std::log(2)));
+}
+
+TEST_CASE("a selection says when its best is the largest that was offered", "[selection]") {
+  const auto largest = [](const std::vector<int>& states) {
+    return select({.states = states,
+                   .emissions = {streams_of(Gamma{"y"})},
+                   .transitions = {Transition{Sinusoidal{"hour"}}}},
+                  daily_tracks(), {.fit = {.starts = 4}})
+        .best_is_largest();
+  };
+  CHECK(largest({1, 2}));
+  CHECK_FALSE(largest({1, 2, 3}));
+  CHECK_FALSE(largest({2}));
+}

@@ -124,9 +124,14 @@ TEST_CASE("a random intercept in a balanced normal model has the closed form of 
   CHECK_THAT(fitted.smooths.at(0).effective_parameters, near((animals - 1) * kept, 0.01));
   CHECK_THAT(fitted.model.get("y", "mean:id=3")[0], near(kept * (means[2] - means.mean()), 0.5));
 
-  Model population = Hmm{1, Normal{"y"}};
-  population.parameters().emission = fitted.model.parameters().emission.topRows(2);
-  const Tracks stranger{{{"id", {99}}, {"y", {9000}}}, {.id = "id"}};
-  CHECK_THAT(log_likelihood(fitted.model, stranger),
-             close_to(log_likelihood(population, stranger)));
+  // One row of a new animal is shrunk by its share of the variance.
+  const Tracks stranger{{{"id", {99}}, {"y", {19000}}}, {.id = "id"}};
+  const double share = between / (between + noise * rows);
+  CHECK_THAT(with_new_levels(fitted.model, stranger).get("y", "mean:id=99")[0],
+             near(share * (19000 - means.mean()), 1));
+
+  // The mean of 12 animals has the t interval of their own means.
+  const Estimate mean = Uncertainty{fitted.model, tracks}.parameters().front();
+  CHECK_THAT((mean.upper - mean.value) / std::sqrt((between + noise) / animals),
+             near(2.200985, 0.005));
 }

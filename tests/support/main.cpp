@@ -7,7 +7,9 @@
 int main(int argc, char** argv) {
   constexpr int skipped = 77;  // as CTest is told
   const std::string_view suite = argc > 1 ? argv[1] : "";
-  if ((suite == "[reference]" || suite == "[whales]" || suite == "[raw_files]") && !has_shared())
+  if ((suite == "[reference]" || suite == "[whales]" || suite == "[raw_files]" ||
+       suite == "[cases]") &&
+      !has_shared())
     return skipped;
   return Catch::Session{}.run(argc, argv);
 }
