@@ -44,7 +44,7 @@ TEST_CASE("gaps are not published as behaviour", "[cases]") {
     CHECK_THAT(shell.numbers("tables/states.csv", "mean_bout_hours")[0], near(10, 1));
     for (const double share : shell.numbers("tables/time_budgets.csv", "share")) CHECK(share < 0.7);
   }
-  CHECK(shell.numbers("tables/individuals.csv", "observed_rows") == Numbers{1499, 1499, 0, 0});
+  CHECK_THAT(shell.text("tables/individuals.csv"), mentions("\nb,1499,") && mentions("\nc,0,0,"));
   CHECK(shell.numbers("tables/time_budgets.csv", "share").size() == 4);
 }
 

@@ -62,9 +62,10 @@ TEST_CASE("input past a limit is refused in little memory and time", "[mishaps]"
            {"prepare decade.csv --interval 1s --max-gap 2d",
             "would insert more than 10000000 rows"},
            {"prepare decade.csv --interval 1s", "--interval 1d"}})
-    CHECK_THAT(shell.refusal(concatenate("ulimit -v 400000; timeout 60 '", PUGMARK_PROGRAM, "' ",
-                                         arguments, " -o out.csv")),
-               mentions(message));
+    CHECK_THAT(
+        shell.refusal(concatenate("ulimit -v 400000; timeout 60 '", PUGMARK_PROGRAM, "' ",
+                                  arguments, arguments.starts_with("fit") ? "" : " -o out.csv")),
+        mentions(message));
   shell.check_nothing_is_lost();
 }
 

@@ -51,8 +51,7 @@ Fitted<M> fit(const M& model, const Tracks& tracks, const FitOptions& options = 
   return detail::as_type_of(
       model, detail::with_ordered_zeros(model, tracks, options, [&](const Model& own) {
         const Problem problem{own, tracks, {.ages = search_ages}};
-        return detail::settle_search(detail::search(problem, tracks, options, {}), tracks,
-                                     options.threads);
+        return detail::settle_search(detail::search(problem, tracks, options, {}), tracks, options);
       }));
 }
 

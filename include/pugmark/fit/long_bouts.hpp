@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pugmark/fit/polish.hpp>
+#include <pugmark/fit/search.hpp>
 #include <pugmark/fit/settle.hpp>
 
 #include <algorithm>
@@ -11,71 +13,56 @@
 
 namespace pugmark::detail {
 
-/// The model with the mean dwell time of one state, or with `state` past the last of all, scaled.
-inline Model with_scaled_dwell(Model model, int state, double factor) {
+/// Starts that differ from a fit in their mean dwell times, each from 1/32 to twice its own. There
+/// are fewer where a pass is dear; so much data has many bouts, which smooth the peaks out.
+inline std::vector<Seed> other_dwell_times(const Problem& problem, Random& random) {
+  const Model& model = problem.model;
   const Index row = model.offset(model.streams().size());
-  Matrix& values = model.parameters().emission;
-  for (int own = 0; own < model.states(); ++own) {
-    const bool chosen =
-        state == model.states() || model.leader(row, own) == model.leader(row, state);
-    if (chosen && !model.is_fixed(row, own)) values(row, own) *= factor;
+  const Index count =
+      std::clamp<Index>(300'000'000 / (problem.rows() * problem.phases.size()), 8, 64);
+  std::vector<Seed> seeds(count, {model.parameters()});
+  for (Seed& seed : std::span{seeds}.subspan(1)) {
+    const double common = random.uniform(-3.5, 0);
+    for (int state = 0; state < model.states(); ++state)
+      seed.parameters.emission(row, state) *= std::exp2(common + random.uniform(-1.5, 1));
+    open_boundaries(model, seed.parameters);
+    impose_constraints(model, seed.parameters);
   }
-  return model;
+  return seeds;
 }
 
-/// The best few other peaks along each state's mean dwell time, and along all of them together.
-inline std::vector<Model> other_dwell_peaks(const Model& model, const Tracks& tracks) {
-  constexpr std::size_t most = 4;
-  constexpr int shortest = -18;  // in thirds of a doubling
-  constexpr int longest = 6;
-  std::vector<Model> peaks;
-  Numbers depths;
-  for (int state = 0; state <= model.states(); ++state) {
-    const auto scaled = [&](int k) { return with_scaled_dwell(model, state, std::exp2(k / 3.0)); };
-    Numbers values;
-    for (int k = shortest; k <= longest; ++k) {
-      const Model moved = scaled(k);
-      values.push_back(exact_ages(moved, tracks) > max_ages ? -infinity
-                                                            : log_likelihood(moved, tracks));
-    }
-    for (int k = shortest + 1; k < longest; ++k) {
-      const double* own = &values[k - shortest];
-      if (k == 0 || !(own[0] > own[-1] && own[0] > own[1])) continue;
-      peaks.push_back(scaled(k));
-      depths.push_back(-own[0]);
-    }
-  }
-  std::vector<Model> best;
-  for (const int k : sort_order(depths)) {
-    if (best.size() < most) best.push_back(peaks[k]);
-  }
-  return best;
-}
-
-/// Settles what a search found, and moves on to any better dwell times that it could not see. A
-/// template only so that a build can compile it once.
+/// Settles what a search found. If its short range mattered, the dwell times are then searched
+/// again with all the range that they need. A template only so that a build can compile it once.
 template <class = void>
-Fitted<> settle_search(const Fitted<>& searched, const Tracks& tracks, int threads) {
-  Fitted<> best = settle(searched, search_ages, tracks, {.threads = threads});
-  bool moving = best.model.semi_markov() && best.converged() &&
-                std::abs(best.log_likelihood - searched.log_likelihood) > 1 &&
-                best.model.layout().dwell()->about.parameters.front().link == Link::log;
-  while (std::exchange(moving, false)) {
-    for (const Model& start : other_dwell_peaks(best.model, tracks)) {
-      Fitted<> other = climb_after(best, start, tracks, threads);
-      if (!other.converged() || other.log_likelihood < best.log_likelihood + 0.1) continue;
-      other.evidence.other_maxima.assign(1, {best.log_likelihood, best.evidence.reached_best});
-      other.evidence.reached_best = 1;
-      ++other.evidence.fits;
-      best = std::move(other);
-      moving = true;
-    }
+Fitted<> settle_search(const Fitted<>& searched, const Tracks& tracks, const FitOptions& options) {
+  constexpr int most_rounds = 4;
+  const LocalOptions local{.threads = options.threads};
+  Fitted<> best = settle(searched, search_ages, tracks, local);
+  if (!best.model.semi_markov() || !best.converged() ||
+      std::abs(best.log_likelihood - searched.log_likelihood) < 1 ||
+      best.model.layout().dwell()->about.parameters.front().link != Link::log)
+    return best;
+  Random random{options.seed};
+  for (int round = 0; round < most_rounds; ++round) {
+    const Index ages = std::min(
+        {exact_ages(best.model, tracks) * 3 / 16 * 8, tracks.longest() / 8 * 8 + 8, max_ages});
+    const Problem problem{best.model, tracks, {.ages = ages}};
+    const CollapseRule rule{problem, tracks, options.threads};
+    const Evidence so_far{
+        .fits = best.evidence.fits, .collapsed = best.evidence.collapsed, .other_maxima = {}};
+    const Findings found = Search{problem, rule, tracks, options}.resume(
+        {.evidence = so_far}, other_dwell_times(problem, random));
+    if (found.maxima.size() == 0) break;
+    Fitted<> next = settle(polish(problem, rule, found, options.threads), ages, tracks, local);
+    const double gain = next.converged() ? next.log_likelihood - best.log_likelihood : -infinity;
+    if (gain > -1e-3) best = std::move(next);
+    if (gain < Maxima::resolution) break;
   }
   return best;
 }
 
 #ifdef PUGMARK_COMPILED
-extern template Fitted<> settle_search(const Fitted<>&, const Tracks&, int);
+extern template Fitted<> settle_search(const Fitted<>&, const Tracks&, const FitOptions&);
 #endif
 
 }  // namespace pugmark::detail

@@ -133,7 +133,7 @@ inline Selection select(const std::vector<Model>& candidates, const Tracks& trac
         detail::with_ordered_zeros(candidates[k], tracks, options.fit, [&](const Model& model) {
           const Problem problem{model, tracks, {.ages = search_ages}};
           return detail::settle_search(detail::fit_after(problem, tracks, fitted, options.fit),
-                                       tracks, options.fit.threads);
+                                       tracks, options.fit);
         })};
     const bool cancelled = row.status == Status::cancelled;
     row.scale_shift = detail::scale_shift(candidates[k], candidates, tracks);
