@@ -7,7 +7,7 @@ namespace cli {
 
 namespace {
 
-void add_misfits(const std::vector<Misfit>& misfits, Words& lines) {
+void add_misfits(const std::vector<Misfit>& misfits, bool has_cycle, Words& lines) {
   const auto add = [&](Misfit::Kind kind, std::string_view before, std::string_view after) {
     Names columns;
     for (const Misfit& one : misfits) {
@@ -15,9 +15,11 @@ void add_misfits(const std::vector<Misfit>& misfits, Words& lines) {
     }
     if (!columns.empty()) lines.push_back(concatenate(before, quoted_list(columns), after));
   };
-  add(Misfit::Kind::daily_cycle, "The model misses the daily cycle of ",
-      ". Give it one, as --transition 'sinusoidal(hour)' does, or a more flexible one, such as "
-      "'cyclic(hour)'.");
+  add(Misfit::Kind::daily_cycle,
+      has_cycle ? "The model misses part of the daily cycle of "
+                : "The model misses the daily cycle of ",
+      has_cycle ? ". Try a more flexible term, such as 'cyclic(hour)', or an --effect of the hour."
+                : ". Try --transition 'sinusoidal(hour)'.");
   add(Misfit::Kind::autocorrelation, "The model misses some of the autocorrelation of ",
       ", so its intervals are probably too narrow. Try more states, or covariates.");
   add(Misfit::Kind::distribution, "The states do not have the distribution of ",
@@ -57,9 +59,9 @@ Words attention_of(const Fitted<>& fitted, const Tracks& tracks, const Assessmen
                                   ", a few at a time, so it may only be catching outliers."));
   }
   add_swaps(fitted.model, lines);
-  add_misfits(find_misfits(fitted.model, with_hours(tracks, assessment.setting),
-                           {assessment.setting.hour.empty() ? "" : hour_column, threads}),
-              lines);
+  const MisfitOptions options{assessment.setting.hour.empty() ? "" : hour_column, threads};
+  add_misfits(find_misfits(fitted.model, with_hours(tracks, assessment.setting), options),
+              fitted.model.transition().cycle().has_value(), lines);
   for (const std::string& line : assessment.setting.notes) {
     if (line.starts_with("Warning: ")) lines.push_back(line.substr(9));
   }

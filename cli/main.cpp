@@ -213,7 +213,7 @@ void add_application(CLI::App* app, Options& options) {
   add_preparing(app, options.preparing);
   add_gaps(app, options.modelling);
   app->add_flag("--force", options.force,
-                "Go on even if the model does not seem to describe the data");
+                "Go on even if the model did not converge, or does not seem to describe the data");
 }
 
 void add_applying_commands(CLI::App& app, Options& options) {

@@ -146,8 +146,13 @@ io::Json model_json(const Fitted<>& fitted, const DataSet& data, const Options& 
   return json;
 }
 
-io::ModelFile read_model(const Options& options) {
+io::ModelFile read_model(const Options& options, bool to_inspect) {
   io::ModelFile saved = io::load_model(options.model);
+  const bool unfinished =
+      saved.status == Status::iteration_limit || saved.status == Status::cancelled;
+  if (unfinished && !to_inspect && !options.force)
+    throw InputError("'", options.model, "' did not converge: ", saved.message,
+                     ". Fit it again, or add --force");
   if (!saved.message.empty())
     note(concatenate("Warning: this model did not converge: ", saved.message, "."));
   return saved;

@@ -25,7 +25,8 @@ FitOptions search_options(const Options& options, const std::string& label);
 /// A model file, with the data's record and the search's settings.
 io::Json model_json(const Fitted<>& fitted, const DataSet& data, const Options& options);
 
-io::ModelFile read_model(const Options& options);
+/// Refuses a fit that was stopped on its way to a maximum, unless it is only to be inspected.
+io::ModelFile read_model(const Options& options, bool to_inspect = false);
 
 /// For the file that the model was fitted to, keeps the rows that the fit kept.
 Options with_saved_rows(const io::ModelFile& saved, Options options);

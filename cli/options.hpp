@@ -70,7 +70,7 @@ struct Options {
   std::uint64_t seed = 1;
   int threads = 0;
   bool json = false;
-  bool force = false;  ///< apply the model to data that it does not seem to describe
+  bool force = false;  ///< apply a model even where it cannot be trusted
 
   bool solar = false;  // prepare
 

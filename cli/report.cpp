@@ -9,7 +9,7 @@ int report(const Options& options) {
   // With --tables alone, no page is wanted.
   if (options.output != "-" || options.reporting.tables.empty())
     asked.reporting.page = options.output;
-  io::ModelFile saved = read_model(options);
+  io::ModelFile saved = read_model(options, true);
   if (asked.reporting.state_names.empty())
     asked.reporting.state_names =
         saved.json.value(io::Json::json_pointer{"/data/state_names"}, Words{});

@@ -100,7 +100,7 @@ void place_on_globe(Tracks& tracks, double lon, double lat) {
 }  // namespace
 
 int simulate(const Options& options) {
-  const io::ModelFile saved = read_model(options);
+  const io::ModelFile saved = read_model(options, true);
   const Model& model = saved.model;
   const bool invented = options.reading.path.empty();
   const Tracks layout =

@@ -105,6 +105,9 @@ TEST_CASE("decoding keeps the user's rows, and treats new data as the model's", 
   CHECK_THAT(
       shell.refusal("pugmark prepare collar.csv --interval 2h | pugmark decode model.json -"),
       mentions("--interval 1h"));
+  CHECK_THAT(shell.refusal("sed 's/\"converged\"/\"iteration limit\"/' model.json > early.json; "
+                           "pugmark decode early.json collar.csv"),
+             mentions("did not converge"));
   CHECK_THAT(shell.refusal("pugmark simulate model.json"), mentions("needs 'habitat'"));
   shell("pugmark simulate model.json collar.csv --gps-error 5 -o again.csv");
   CHECK(shell.numbers("again.csv", "step").size() == 1200);
