@@ -79,7 +79,8 @@ Assessment::Assessment(const Fitted<>& fitted, const DataSet& data, int threads)
       attention(attention_of(fitted, data.tracks(), *this, threads)) {}
 
 bool is_own_data(const Fitted<>& fitted, const Tracks& tracks) {
-  return std::abs(log_likelihood(fitted.model, tracks) - fitted.log_likelihood) < 1e-3;
+  return detail::exact_ages(fitted.model, tracks) <= max_ages &&
+         std::abs(log_likelihood(fitted.model, tracks) - fitted.log_likelihood) < 1e-3;
 }
 
 Tracks with_hours(Tracks tracks, const Setting& setting) {

@@ -202,21 +202,26 @@ DataSet data_for(const io::ModelFile& saved, const Options& options, bool observ
   throw damaged_record(options, error);
 }
 
-void apply_to(const DataSet& data, io::ModelFile& saved, const Options& options) try {
-  const Model given = saved.model;
-  saved.model = with_new_levels(given, data.tracks(), options.threads);
-  for (const auto& [column, labels] : unseen_levels(given, data.tracks()))
+void apply_to(const DataSet& data, io::ModelFile& saved, const Options& options) {
+  const Tracks& tracks = data.tracks();
+  try {
+    if (!options.force) {
+      require_familiar_covariates(
+          saved.json.value(io::Json::json_pointer{"/data/ranges"}, CovariateRanges{}), tracks);
+      require_applicable(saved.model, tracks);
+    }
+  } catch (const Inapplicable& error) {
+    // An odd individual in the very data that was fitted is for the fit's checks to point out.
+    if (!is_own_data(saved, tracks))
+      throw InputError(error.what(), ". If the data is as it should be, add --force");
+  } catch (const io::Json::exception& error) {
+    throw damaged_record(options, error);
+  }
+  for (const auto& [column, labels] : unseen_levels(saved.model, tracks))
     note(concatenate("Estimated the random intercepts of ",
                      counted(std::ssize(labels), "new level"), " of '", column,
                      "' from their own rows."));
-  if (options.force || is_own_data(saved, data.tracks())) return;
-  require_familiar_covariates(
-      saved.json.value(io::Json::json_pointer{"/data/ranges"}, CovariateRanges{}), data.tracks());
-  require_applicable(given, data.tracks());
-} catch (const Inapplicable& error) {
-  throw InputError(error.what(), ". If the data is as it should be, add --force");
-} catch (const io::Json::exception& error) {
-  throw damaged_record(options, error);
+  saved.model = with_new_levels(saved.model, tracks, options.threads);
 }
 
 }  // namespace cli

@@ -42,14 +42,16 @@ class Claims {
   std::vector<fs::path> paths_;
 };
 
-/// Whether a file is an earlier version of a report's table. Later releases only add columns.
+/// Whether a file is an earlier version of a report's table. An earlier release may have lacked its
+/// last column.
 bool holds_table(const fs::path& path, const Names& columns) {
   std::string expected;
   for (const std::string& column : columns) expected += column + ',';
   std::string opening(expected.size(), '\0');
   std::ifstream{path}.read(opening.data(), std::ssize(opening));
   const std::string header = opening.substr(0, opening.find('\n')) + ',';
-  return std::ranges::count(header, ',') >= 3 && expected.starts_with(header);
+  return std::ranges::count(header, ',') >= std::max<Index>(std::ssize(columns) - 1, 3) &&
+         expected.starts_with(header);
 }
 
 void check_tables(const Reporting& reporting, Claims& claims) {
