@@ -4,7 +4,6 @@
 #include "terminal.hpp"
 
 #include <pugmark/data/fill.hpp>
-#include <pugmark/data/motionless.hpp>
 #include <pugmark/data/schedule.hpp>
 #include <pugmark/io/roles.hpp>
 #include <pugmark/transition/design.hpp>
@@ -101,8 +100,8 @@ void DataSet::make_zeros_missing(const std::string& column) {
   tracks_.set({column, std::move(values)});
 }
 
-Index DataSet::check_for_stalls(const std::string& column, bool leave_out) {
-  const std::vector<MotionlessRun> runs = motionless_runs(tracks_, column);
+Index DataSet::check_for_stalls(const std::string& column, bool leave_out, Index least_steps) {
+  const std::vector<MotionlessRun> runs = motionless_runs(tracks_, column, least_steps);
   if (!runs.empty() && !is_derived(column)) {  // preparation has reported its own steps
     const Numbers times = setting(Transition{}).time;
     const auto when = [&](Index row) {

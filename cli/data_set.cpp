@@ -48,22 +48,6 @@ void adopt(const Json& saved, const io::Sheet& sheet, Options& options) {
   preparing.interpolate = preparing.interpolate || saved.value("interpolate", false);
 }
 
-/// The waits between a table's rows, if `prepare` wrote it.
-double interval_of(const io::Sheet& sheet, const Tracks& tracks) {
-  const auto time = sheet.find("time");
-  if (!time || !sheet.find("inserted") || !io::holds_dates(sheet, *time)) return missing;
-  for (const auto& track : tracks.tracks()) {
-    const auto rows = tracks.rows(track);
-    const auto moment = [&](std::size_t k) {
-      return io::Moment::parse(sheet.cell(rows[k], *time))
-          .value_or(io::Moment{})
-          .time(io::DateOrder::ymd);
-    };
-    if (rows.size() > 1) return std::round(1000 * (moment(1) - moment(0))) / 1000;
-  }
-  return missing;
-}
-
 }  // namespace
 
 DataSet::DataSet(Options options, const Names& streams, const Json& saved)
@@ -74,7 +58,7 @@ DataSet::DataSet(Options options, const Names& streams, const Json& saved)
   options_.modelling.fill = options_.modelling.fill || saved.value("fill", false);
   if (options_.reporting.state_names.empty())
     options_.reporting.state_names = saved.value("state_names", Words{});
-  if (!fixes_) interval_ = interval_of(sheet_, tracks_);
+  if (!fixes_) interval_ = table_interval();
   check_interval(saved);
 }
 
@@ -131,7 +115,7 @@ Tracks DataSet::load_table() {
 
 void DataSet::check_interval(const Json& saved) const {
   const double fitted = saved.value("interval", missing);
-  if (std::abs(interval_ / fitted - 1) > 1e-3) {
+  if (std::abs(interval_ / fitted - 1) > 0.02) {
     throw InputError("the rows of ", sheet_.source(), " are ", duration_text(interval_),
                      " apart, but the model's were ", duration_text(fitted),
                      " apart; prepare them with --interval ", duration_text(fitted));

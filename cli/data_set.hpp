@@ -2,6 +2,7 @@
 
 #include "input.hpp"
 
+#include <pugmark/data/motionless.hpp>
 #include <pugmark/io/formula.hpp>
 #include <pugmark/transition/transition.hpp>
 
@@ -49,7 +50,8 @@ class DataSet {
   void make_zeros_missing(const std::string& column);
   /// Reports long runs of zeros in a stream of steps. If asked, it leaves out those of a tag that
   /// has stalled, and returns their number of zeros.
-  Index check_for_stalls(const std::string& column, bool leave_out);
+  Index check_for_stalls(const std::string& column, bool leave_out,
+                         Index least_steps = MotionlessRun::long_steps);
   /// For each row of the tracks, whether it was left out so.
   [[nodiscard]] const std::vector<bool>& stalled() const { return stalled_; }
   /// All that a model needs but its streams, including any known states.
@@ -64,6 +66,8 @@ class DataSet {
  private:
   Tracks load(const Names& streams, const nlohmann::ordered_json& saved);
   Tracks load_table();
+  /// The wait between a table's rows, if nine in ten are the same to within a tenth; else missing.
+  [[nodiscard]] double table_interval() const;
   void check_interval(const nlohmann::ordered_json& saved) const;
   void load_terms(const Transition& transition);
   void load_known_states(const std::string& column);

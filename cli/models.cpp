@@ -188,9 +188,11 @@ DataSet data_for(const io::ModelFile& saved, const Options& options, bool observ
     Index zeros = data.load_stream(about.column, !about.levels.empty());
     const std::string mode =
         options.modelling.zeros.empty() ? record.value("zeros", "") : options.modelling.zeros;
+    const bool has_mass = about.support != Support::positive;
+    // Where the fit had no zeros at all, even a short run of them is not the animal's doing.
+    const Index least_steps = has_mass || mode == "missing" ? MotionlessRun::long_steps : 2;
     if (zeros > 0 && holds_lengths(about))
-      zeros -=
-          data.check_for_stalls(about.column, mode != "mass" || about.support == Support::positive);
+      zeros -= data.check_for_stalls(about.column, mode != "mass" || !has_mass, least_steps);
     const bool unwanted =
         options.modelling.zeros == "missing" && about.support == Support::positive_or_zero;
     // A model without a zero mass can say nothing of a zero.

@@ -84,6 +84,8 @@ void check_outputs(const Options& options, io::Content content) {
     if (path.empty() || path == "-") continue;
     claims.add(path);
     io::require_format(path, holds);
+    std::error_code absent;
+    if (fs::is_other(path, absent)) continue;  // a trial would end a pipe's reader
     const io::OutputFile trial{path};
   }
   if (!options.reporting.tables.empty()) check_tables(options.reporting, claims);

@@ -41,18 +41,13 @@ Numbers complete(Numbers values) {
   return std::ranges::any_of(values, is_missing) ? Numbers{} : std::move(values);
 }
 
-/// The wait between rows, if nine in ten are the same to within a tenth; else missing.
-double regular_interval(const Tracks& tracks, const Numbers& time) {
-  Numbers waits;
-  for (const auto& track : tracks.tracks()) {
-    const auto rows = tracks.rows(track);
-    for (std::size_t t = 1; t < rows.size(); ++t)
-      waits.push_back(std::abs(time[rows[t]] - time[rows[t - 1]]));
-  }
-  const double interval = infer_schedule(waits).interval;
-  const auto even = std::ranges::count_if(
-      waits, [&](double wait) { return std::abs(wait - interval) < 0.1 * interval; });
-  return 10 * even >= 9 * std::ssize(waits) ? interval : missing;
+/// Empty unless every row has a date that can be read; a series then runs by row.
+Numbers table_times(const io::Sheet& sheet, const Reading& reading) try {
+  const auto columns = time_columns(sheet, reading);
+  if (columns.empty() || !io::holds_dates(sheet, columns[0])) return {};
+  return complete(io::read_times(sheet, columns).seconds);
+} catch (const InputError&) {
+  return {};
 }
 
 /// The model does not need these columns, so one that cannot be read only costs its figure.
@@ -62,16 +57,27 @@ void read_table_setting(const io::Sheet& sheet, const Reading& reading, Setting&
   } catch (const InputError& error) {
     setting.notes.push_back(concatenate("Warning: no tracks are drawn: ", error.what()));
   }
-  try {
-    const auto columns = time_columns(sheet, reading);
-    if (!columns.empty() && io::holds_dates(sheet, columns[0]))
-      setting.time = complete(io::read_times(sheet, columns).seconds);
-  } catch (const InputError&) {
-    setting.time.clear();  // the series then runs by row
-  }
+  setting.time = table_times(sheet, reading);
 }
 
 }  // namespace
+
+double DataSet::table_interval() const {
+  const Numbers time = table_times(sheet_, options_.reading);
+  Numbers waits;
+  for (const auto& track : tracks_.tracks()) {
+    const auto rows = tracks_.rows(track);
+    for (std::size_t t = 1; t < rows.size() && !time.empty(); ++t)
+      waits.push_back(std::abs(time[rows[t]] - time[rows[t - 1]]));
+  }
+  if (waits.empty()) return missing;
+  if (sheet_.find("inserted"))
+    return std::round(1000 * waits.front()) / 1000;  // `prepare` wrote it
+  const double interval = infer_schedule(waits).interval;
+  const auto even = std::ranges::count_if(
+      waits, [&](double wait) { return std::abs(wait - interval) < 0.1 * interval; });
+  return 10 * even >= 9 * std::ssize(waits) ? interval : missing;
+}
 
 Setting DataSet::setting(const Transition& transition) const {
   Setting setting{
@@ -87,8 +93,6 @@ Setting DataSet::setting(const Transition& transition) const {
     if (fixes_->calendar) setting.time = table.numbers("time");
   } else {
     read_table_setting(sheet_, options_.reading, setting);
-    if (is_missing(interval_) && !setting.time.empty())
-      setting.interval = regular_interval(tracks_, setting.time);
   }
   if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
     setting.hour = read_covariate(transition, tracks_, transition.covariates()[cycle->covariate]);

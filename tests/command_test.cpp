@@ -108,6 +108,13 @@ TEST_CASE("decoding keeps the user's rows, and treats new data as the model's", 
   CHECK_THAT(shell.refusal("sed 's/\"converged\"/\"iteration limit\"/' model.json > early.json; "
                            "pugmark decode early.json collar.csv"),
              mentions("did not converge"));
+  CHECK_THAT(shell.refusal("pugmark prepare collar.csv --interval 2h | sed 1s/inserted/added/ | "
+                           "pugmark decode model.json -"),
+             mentions("are 2h apart"));
+  shell(
+      "awk -F, -v OFS=, 'NR == 10 { x = $3; y = $4 } NR > 10 && NR < 16 { $3 = x; $4 = y } 1' "
+      "collar.csv | pugmark decode model.json - -o still.csv");
+  CHECK(std::ranges::count_if(shell.numbers("still.csv", "state"), is_missing) == 5);
   CHECK_THAT(shell.refusal("pugmark simulate model.json"), mentions("needs 'habitat'"));
   shell("pugmark simulate model.json collar.csv --gps-error 5 -o again.csv");
   CHECK(shell.numbers("again.csv", "step").size() == 1200);

@@ -42,6 +42,8 @@ TEST_CASE("an open descriptor is written to, not replaced", "[outputs]") {
     CHECK(shell.text("log").starts_with("earlier\n"));
     CHECK(shell.text("log").ends_with(shell.text("steps.csv")));
   }
+  shell("mkfifo pipe; cat pipe > piped & pugmark simulate model.json --rows 300 -o pipe; wait");
+  CHECK(shell.text("piped") == shell.text("steps.csv"));
   shell("pugmark fit steps.csv -o /dev/stdout > both");
   CHECK_THAT(shell.text("both"), mentions("pugmark model") && mentions("Status: converged"));
 }

@@ -12,7 +12,7 @@ namespace pugmark {
 
 /// A long run of zero steps. Missing steps do not end it.
 struct MotionlessRun {
-  static constexpr Index least_steps = 12;
+  static constexpr Index long_steps = 12;
 
   int individual = 0;
   Range span;  ///< its part of Tracks::order(), up to the next move
@@ -24,7 +24,8 @@ struct MotionlessRun {
 /// From the longest. A run is a habit if three others, between two moves each, are at least a
 /// quarter as long, as when coarse positions make every rest motionless.
 inline std::vector<MotionlessRun> motionless_runs(const Tracks& tracks,
-                                                  const std::string& column = "step") {
+                                                  const std::string& column = "step",
+                                                  Index least_steps = MotionlessRun::long_steps) {
   const Numbers& steps = tracks.table().numbers(column);
   std::vector<MotionlessRun> runs;
   Numbers pauses;  // the lengths of all runs between two moves
@@ -34,7 +35,7 @@ inline std::vector<MotionlessRun> motionless_runs(const Tracks& tracks,
     run.span.size = end - run.span.first;
     if (run.steps > 0 && moved && by_a_move) pauses.push_back(static_cast<double>(run.steps));
     run.stalled = !(moved && by_a_move);  // for now: it is not among the pauses
-    if (run.steps >= MotionlessRun::least_steps) runs.push_back(run);
+    if (run.steps >= least_steps) runs.push_back(run);
     run.steps = 0;
     moved = by_a_move;
   };
