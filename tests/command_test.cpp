@@ -108,7 +108,7 @@ TEST_CASE("decoding keeps the user's rows, and treats new data as the model's", 
   CHECK_THAT(shell.refusal("sed 's/\"converged\"/\"iteration limit\"/' model.json > early.json; "
                            "pugmark decode early.json collar.csv"),
              mentions("did not converge"));
-  CHECK_THAT(shell.refusal("pugmark prepare collar.csv --interval 2h | sed 1s/inserted/added/ | "
+  CHECK_THAT(shell.refusal("pugmark prepare collar.csv --interval 2h | cut -d, -f1-3,6,7,12 | "
                            "pugmark decode model.json -"),
              mentions("are 2h apart"));
   shell(
