@@ -12,8 +12,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # The run-time kernels and the fitting code are compiled once, not in every program's every file.
-add_library(pugmark_compiled STATIC cmake/compiled/recursions.cpp cmake/compiled/fitting.cpp
-            cmake/compiled/curvature.cpp cmake/compiled/families.cpp cmake/compiled/levels.cpp)
+add_library(pugmark_compiled STATIC src/recursions.cpp src/fitting.cpp
+            src/curvature.cpp src/families.cpp src/levels.cpp)
 target_link_libraries(pugmark_compiled PUBLIC pugmark::io)
 target_compile_definitions(pugmark_compiled PUBLIC PUGMARK_COMPILED)
 # The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.
@@ -30,7 +30,7 @@ if(PUGMARK_NATIVE AND PUGMARK_HAS_MARCH_NATIVE)
 endif()
 
 # Other projects' headers take most of the time of a small file, so they are parsed once.
-target_precompile_headers(pugmark_compiled PRIVATE cmake/compiled/dependencies.hpp)
+target_precompile_headers(pugmark_compiled PRIVATE src/dependencies.hpp)
 
 function(pugmark_program name)
   add_executable(${name} ${ARGN})
