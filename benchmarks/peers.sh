@@ -9,13 +9,7 @@ if [[ ! -f $data ]]; then
   echo "Skipped: there is no $data; set PUGMARK_SHARED to the folder of shared data." >&2
   exit 77
 fi
-if [[ ! -x $peers/bin/Rscript ]]; then
-  if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
-    echo "Install micromamba, mamba or conda; the peers come from conda-forge." >&2
-    exit 1
-  fi
-  "$conda" create -y -q -p "$peers" --override-channels -c conda-forge hmmlearn r-depmixs4 r-tmb >&2
-fi
+scripts/conda.sh "$peers" hmmlearn r-depmixs4 r-tmb
 scripts/packages.sh build test benchmark
 cmake --preset default -DPUGMARK_BENCHMARKS=ON --log-level=WARNING >/dev/null
 cmake --build --preset default --target bench_peers bench_simulated >&2

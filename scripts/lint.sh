@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Formatting, the direction of includes, clang-tidy, and each header alone, which `lint.sh tidy` leaves out.
+# Formatting, the direction of includes, clang-tidy, and unless run as `lint.sh tidy`, the R and Python
+# linters and each header alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(getconf _NPROCESSORS_ONLN)
@@ -42,6 +43,15 @@ apart() { whole "$@" | awk '{ print "namespace {\nnamespace unit_" NR " {\n" $0 
 printf '%s\0' $units/*.cpp | xargs -0 -P "$jobs" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" \
   -DPUGMARK_COMPILED -DPUGMARK_VERSION='""' -DPUGMARK_PROGRAM='"pugmark"' 2> >(grep -v 'warnings generated' >&2)
 if [[ ${1:-} == tidy ]]; then exit; fi
+
+echo "lintr, ruff and mypy"
+linters=$PWD/build/linters
+scripts/conda.sh "$linters" r-lintr ruff mypy
+git ls-files -z '*.R' | xargs -0 "$linters/bin/Rscript" -e \
+  'found <- unlist(lapply(commandArgs(TRUE), lintr::lint), FALSE); invisible(lapply(found, print)); quit(status = length(found) > 0)'
+git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" check --no-cache --quiet
+git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" format --no-cache --quiet --check
+git ls-files -z '*.py' | xargs -0 "$linters/bin/mypy" --cache-dir build/mypy --strict --ignore-missing-imports
 
 echo "each header alone"
 git ls-files -z '*.hpp' | xargs -0 -P "$jobs" -I{} \
