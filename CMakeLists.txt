@@ -3,6 +3,7 @@ project(pugmark VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Hidden Markov models for animal movement and behaviour")
 
 option(PUGMARK_NATIVE "Build the project's own programs with this machine's vector instructions" ON)
+option(PUGMARK_IO "Offer pugmark::io, if its libraries are found" ON)
 option(PUGMARK_COMMAND "Build the pugmark command" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -24,6 +24,7 @@ endfunction()
 add_notice("Eigen, unchanged (MPL 2.0; its source code is at https://gitlab.com/libeigen/eigen)" libeigen3-dev)
 add_notice("CLI11 (BSD 3-clause; https://github.com/CLIUtils/CLI11)" libcli11-dev)
 add_notice("nlohmann-json (MIT; https://github.com/nlohmann/json)" nlohmann-json3-dev)
+add_notice("fast_float (MIT or Apache 2.0; https://github.com/fastfloat/fast_float)" libfast-float-dev)
 
 file(READ ${NPM_NOTICES} npm)
 file(WRITE ${OUTPUT} "${notices}Each report holds Vega and Vega-Lite, which are built from these packages.\n\n${npm}")

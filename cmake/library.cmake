@@ -1,7 +1,11 @@
 # The header-only targets. They set no compiler flag but the language standard.
 
 include(GNUInstallDirs)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Eigen 3.4 and Eigen 5 accept no request for a version in common.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "pugmark needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
+endif()
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
 
@@ -13,7 +17,9 @@ target_compile_features(pugmark INTERFACE cxx_std_20)
 target_link_libraries(pugmark INTERFACE Eigen3::Eigen Boost::headers Threads::Threads)
 
 # pugmark::io exists where its own dependencies do.
-include(${CMAKE_CURRENT_LIST_DIR}/io_dependencies.cmake)
+if(PUGMARK_IO)
+  include(${CMAKE_CURRENT_LIST_DIR}/io_dependencies.cmake)
+endif()
 if(PUGMARK_IO_FOUND)
   add_library(pugmark_io INTERFACE)
   add_library(pugmark::io ALIAS pugmark_io)

@@ -1,7 +1,7 @@
 # How the project builds its own programs. None of this reaches a consumer.
 
-if(NOT TARGET pugmark::io)
-  message(FATAL_ERROR "pugmark's programs need libcsv, zlib and nlohmann-json; scripts/packages.sh lists what to install")
+if(NOT TARGET pugmark::io AND (PUGMARK_IO OR PUGMARK_COMMAND OR PUGMARK_EXAMPLES OR PUGMARK_BENCHMARKS))
+  message(FATAL_ERROR "pugmark's programs need libcsv, zlib, fast_float and nlohmann-json; scripts/packages.sh lists what to install")
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -14,7 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The run-time kernels and the fitting code are compiled once, not in every program's every file.
 add_library(pugmark_compiled STATIC src/recursions.cpp src/fitting.cpp
             src/curvature.cpp src/families.cpp src/levels.cpp)
-target_link_libraries(pugmark_compiled PUBLIC pugmark::io)
+target_link_libraries(pugmark_compiled PUBLIC pugmark::pugmark $<TARGET_NAME_IF_EXISTS:pugmark::io>)
 target_compile_definitions(pugmark_compiled PUBLIC PUGMARK_COMPILED)
 # The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.
 target_compile_options(pugmark_compiled PUBLIC

@@ -1,15 +1,18 @@
 #!/usr/bin/env bash
 # Installs the missing packages of the named sets: build, test, benchmark, browser, lint,
-# fuzz, package.
+# fuzz, libcxx, aarch64, windows, package.
 set -euo pipefail
 
 declare -A sets=(
-  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev nlohmann-json3-dev libcli11-dev npm"
+  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev libfast-float-dev nlohmann-json3-dev libcli11-dev npm"
   [test]="catch2"
   [benchmark]="libbenchmark-dev"
   [browser]="chromium"
   [lint]="clang-format-19 clang-tidy-19 git"
   [fuzz]="clang-19 libclang-rt-19-dev"
+  [libcxx]="clang-19 libc++-19-dev libc++abi-19-dev"
+  [aarch64]="g++-aarch64-linux-gnu qemu-user"
+  [windows]="g++-mingw-w64-x86-64-posix wine wine64"
   [package]="dpkg-dev file"
 )
 wanted=()

@@ -18,7 +18,9 @@
 #include <boost/random/normal_distribution.hpp>
 #include <boost/random/poisson_distribution.hpp>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#if __has_include(<nlohmann/json.hpp>)
 #include <nlohmann/json.hpp>
+#endif
 
 #include <filesystem>
 #include <fstream>

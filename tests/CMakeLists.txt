@@ -1,8 +1,11 @@
 find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
-               diagnostics coverage preparation io model_file docs reference effects families dwell constraints
+               diagnostics coverage preparation io model_file docs reference movehmm effects families dwell constraints
                smooths levels zeros curves checks forecast scale random_models fuzz)
+if(NOT TARGET pugmark::io)
+  list(REMOVE_ITEM all_suites io model_file docs reference movehmm random_models fuzz)
+endif()
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
 if(NOT suites)
@@ -44,6 +47,10 @@ function(expect_output name pattern)
   add_test(NAME ${name} COMMAND ${ARGN} COMMAND_EXPAND_LISTS)
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
+
+if(CMAKE_CROSSCOMPILING)
+  return()  # the rest builds and runs programs of its own
+endif()
 
 expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs `sample"
   ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DPUGMARK_EXPECT_ERRORS

@@ -238,11 +238,11 @@ inline void require_familiar_covariates(const CovariateRanges& fitted, const Tra
     const double width = range[1] - range[0];
     const double low = range[0] - width;
     const double high = range[1] + width;
-    const auto far =
+    const auto outside =
         std::ranges::count_if(values, [=](double value) { return value < low || value > high; });
     const auto [least, most] = ends_of(values);
     const bool speck = least < most && 300 * std::max(-least, most) < width && values.size() >= 100;
-    if (!speck && (2 * far <= std::ssize(values) || width == 0)) continue;
+    if (!speck && (2 * outside <= std::ssize(values) || width == 0)) continue;
     throw Inapplicable("the model cannot be applied to covariate '", name, "': it runs from ",
                        detail::roughly(least), " to ", detail::roughly(most),
                        " here, and ran from ", detail::roughly(range[0]), " to ",

@@ -119,9 +119,9 @@ class Regulariser {
       even += steps[k] ? 1 : 0;
     }
     for (std::size_t k = 0; k < run.size(); ++k) {
-      const bool far =
+      const bool off_time =
           std::abs(run[k].fix.time - run[k].time) > options_.tolerance * options_.interval;
-      if (far && !steps[k] && !steps[k + 1]) run[k].fix = {missing, missing, missing, -1};
+      if (off_time && !steps[k] && !steps[k + 1]) run[k].fix = {missing, missing, missing, -1};
     }
     while (!run.empty() && run.back().inserted()) run.pop_back();
     run.erase(run.begin(), std::ranges::find_if_not(run, &Slot::inserted));

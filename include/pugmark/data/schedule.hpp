@@ -72,15 +72,15 @@ double grid_origin(const Times& times, double interval) {
   }
   const double rough = start + interval * best / bins;
   double total = 0;
-  double near = 0;
+  double count = 0;
   for (const double time : times) {
     if (const double offset = std::remainder(time - rough, interval);
         std::abs(offset) <= 2.5 * interval / bins) {
       total += offset;
-      near += 1;
+      count += 1;
     }
   }
-  return roundest_near(rough + total / near, std::min(0.05 * interval, 300.0));
+  return roundest_near(rough + total / count, std::min(0.05 * interval, 300.0));
 }
 
 }  // namespace pugmark

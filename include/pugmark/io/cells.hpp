@@ -2,9 +2,10 @@
 
 #include <pugmark/data/table.hpp>
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -66,8 +67,9 @@ inline bool opens_formula(std::string_view text) {
 inline std::optional<double> plain_number(std::string_view cell) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
   double value = 0;
-  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-  if (error != std::errc{} || end != cell.end() || !std::isfinite(value)) return std::nullopt;
+  const auto [end, error] = fast_float::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc{} || end != cell.data() + cell.size() || !std::isfinite(value))
+    return std::nullopt;
   return value;
 }
 

@@ -14,6 +14,11 @@
 
 namespace pugmark {
 
+#if defined(__AVX__) && defined(__MINGW32__) && !defined(__clang__)
+#error \
+    "GCC does not align the stack for AVX on Windows, so pugmark would crash; add -mno-avx, or use Clang"
+#endif
+
 #if defined(__AVX512F__)
 inline constexpr int pack_width = 8;
 #elif defined(__AVX__)

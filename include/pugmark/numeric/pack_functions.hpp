@@ -83,14 +83,14 @@ inline StirlingGap stirling_gap(Pack k) {
     }
     return terms;
   }();
-  const auto small = k < 10;
-  const Pack z = small ? k + 10 : k;
+  const auto shifted = k < 10;
+  const Pack z = shifted ? k + 10 : k;
   const Pack r = 1 / z;
   const Pack r2 = r * r;
   const Pack log_z = log(z);
-  const StirlingGap far{0.5 * (log_z - log_two_pi) - r * detail::polynomial(r2, series[0]),
-                        0.5 * r + r2 * detail::polynomial(r2, series[1]),
-                        -r2 * (0.5 + r * detail::polynomial(r2, series[2]))};
+  const StirlingGap stirling{0.5 * (log_z - log_two_pi) - r * detail::polynomial(r2, series[0]),
+                             0.5 * r + r2 * detail::polynomial(r2, series[1]),
+                             -r2 * (0.5 + r * detail::polynomial(r2, series[2]))};
   // k (k + 1) ... (k + 9), with its first derivative and half its second.
   Pack product = k;
   Pack first = broadcast(1);
@@ -103,10 +103,11 @@ inline StirlingGap stirling_gap(Pack k) {
   }
   const Pack log_ratio = log(k) - log_z;
   const Pack reciprocals = first / product;
-  return {small ? far.value + k * log_ratio - 10 * log_z + 10 + log(product) : far.value,
-          small ? far.slope + log_ratio + reciprocals : far.slope,
-          small ? far.curvature + 1 / k - r - square(reciprocals) + 2 * second / product
-                : far.curvature};
+  return {
+      shifted ? stirling.value + k * log_ratio - 10 * log_z + 10 + log(product) : stirling.value,
+      shifted ? stirling.slope + log_ratio + reciprocals : stirling.slope,
+      shifted ? stirling.curvature + 1 / k - r - square(reciprocals) + 2 * second / product
+              : stirling.curvature};
 }
 
 inline Pack log_gamma(Pack x) { return x * log(x) - x - stirling_gap(x).value; }
@@ -117,21 +118,21 @@ inline Pack trigamma(Pack x) { return 1 / x - stirling_gap(x).curvature; }
 /// Abramowitz and Stegun 9.6.10 below 20, and 9.7.1 above.
 template <int Order>
 Pack scaled_bessel(Pack x) {
-  static constexpr auto near = [] {
+  static constexpr auto power_series = [] {
     std::array<double, 36> terms{1};
     for (int k = 1; k < 36; ++k) terms[k] = terms[k - 1] / (k * (k + Order));
     return terms;
   }();
-  static constexpr auto far = [] {
+  static constexpr auto asymptotic = [] {
     std::array<double, 22> terms{1};
     for (int k = 1; k < 22; ++k)
       terms[k] = terms[k - 1] * ((2 * k - 1) * (2 * k - 1) - 4 * Order) / (8 * k);
     return terms;
   }();
   const Pack half = 0.5 * x;
-  const Pack below = detail::polynomial(half * half, near) * exp_without_overflow(-x);
+  const Pack below = detail::polynomial(half * half, power_series) * exp_without_overflow(-x);
   return x < 20 ? (Order == 0 ? below : half * below)
-                : detail::polynomial(1 / x, far) / sqrt(2 * pi * x);
+                : detail::polynomial(1 / x, asymptotic) / sqrt(2 * pi * x);
 }
 
 }  // namespace pugmark

@@ -35,13 +35,13 @@ T logit(T p) {
 }
 inline double log_gamma(double x) { return boost::math::lgamma(x, MathPolicy{}); }
 inline double log_factorial(double count) {
-  static const auto small = [] {
+  static const auto tabulated = [] {
     std::array<double, 256> table{};
     for (double k = 0; double& entry : table) entry = log_gamma(++k);
     return table;
   }();
-  return count >= 0 && count < small.size() ? small[static_cast<std::size_t>(count)]
-                                            : log_gamma(count + 1);
+  return count >= 0 && count < tabulated.size() ? tabulated[static_cast<std::size_t>(count)]
+                                                : log_gamma(count + 1);
 }
 
 inline double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }

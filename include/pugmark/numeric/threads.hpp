@@ -7,7 +7,9 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace pugmark {
@@ -42,11 +44,15 @@ inline void parallel_for(Index items, int threads, const std::function<void(Inde
     }
     nested = outer;
   };
-  {
-    std::vector<std::jthread> helpers;
+  std::vector<std::thread> helpers;  // not jthreads, which libc++ 19 hides
+  helpers.reserve(std::max<Index>(workers, 1));
+  try {
     for (int worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
-    work(0);
+  } catch (
+      const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer workers do the same work
   }
+  work(0);
+  for (std::thread& helper : helpers) helper.join();
   if (failure) std::rethrow_exception(failure);
 }
 
