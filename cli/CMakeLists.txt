@@ -22,7 +22,8 @@ pugmark_program(pugmark_command main.cpp terminal.cpp outputs.cpp input.cpp data
                 prepare.cpp dives.cpp fit.cpp select.cpp decode.cpp forecast.cpp simulate.cpp report.cpp
                 report/model_tables.cpp report/check_tables.cpp report/row_tables.cpp
                 report/density_table.cpp report/tables.cpp report/page.cpp ${work}/shell.cpp ${notices})
-set_target_properties(pugmark_command PROPERTIES OUTPUT_NAME pugmark)
+# As two files, which compile the library's inline code twice and not twenty times.
+set_target_properties(pugmark_command PROPERTIES OUTPUT_NAME pugmark UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_include_directories(pugmark_command PRIVATE .)
 target_link_libraries(pugmark_command PRIVATE CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES

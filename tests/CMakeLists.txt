@@ -19,6 +19,14 @@ target_link_libraries(pugmark_tests PRIVATE Catch2::Catch2)
 # Lets the sanitizer build, which has assertions, catch an allocation by Eigen inside a pass.
 target_compile_definitions(pugmark_compiled PUBLIC $<$<CONFIG:None>:EIGEN_RUNTIME_NO_MALLOC>)
 
+# Compiling the library's inline code takes most of a file's time, so the suites share four files.
+set_target_properties(pugmark_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set(group 0)
+foreach(source IN LISTS sources)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP library_${group})
+  math(EXPR group "(${group} + 1) % 4")
+endforeach()
+
 # A test case carries one tag, its suite's.
 function(add_suites)
   foreach(suite IN LISTS ARGN)
@@ -66,8 +74,8 @@ if(PUGMARK_COMMAND)
   set(command_suites command command_models outputs mishaps raw_files cases)
   list(TRANSFORM command_suites APPEND _test.cpp OUTPUT_VARIABLE command_sources)
   target_sources(pugmark_tests PRIVATE ${command_sources})
-  set_source_files_properties(${command_sources} PROPERTIES
-    COMPILE_DEFINITIONS PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
+  set_source_files_properties(${command_sources} PROPERTIES UNITY_GROUP command)
+  target_compile_definitions(pugmark_tests PRIVATE PUGMARK_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/pugmark")
   add_dependencies(pugmark_tests pugmark_command)
   add_suites(${command_suites})
   add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run.sh

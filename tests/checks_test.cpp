@@ -7,7 +7,7 @@ using namespace pugmark;
 
 namespace {
 
-Model walker(double rhythm = 0) {
+Model forager(double rhythm = 0) {
   Model model =
       Hmm{2, Joint{Gamma{"step"}, VonMises{"angle"}}, Sinusoidal{"hour"}, StationaryInitial{}};
   model.parameters().emission << 60, 700, 55, 450, 3, 0, 0.6, 1.7;
@@ -37,9 +37,9 @@ TEST_CASE("on short tracks with gaps, 5% of the residual autocorrelations leave 
   std::vector<Index> lengths(60, 10);
   lengths.push_back(200);
   const Numbers shares = replicate({.count = 100}, [&](std::uint64_t seed) {
-    Tracks tracks = simulate(walker(), hourly_tracks(lengths), seed).tracks;
+    Tracks tracks = simulate(forager(), hourly_tracks(lengths), seed).tracks;
     tracks.erase("step", [](Index row) { return row % 5 == 0; });
-    const Numbers residuals = pseudo_residuals(walker(), tracks)[0].overall;
+    const Numbers residuals = pseudo_residuals(forager(), tracks)[0].overall;
     const Vector relative = autocorrelation(residuals, tracks, 48)
                                 .cwiseQuotient(autocorrelation_limits(residuals, tracks, 48));
     return static_cast<double>((relative.tail(48).array().abs() > 1).count()) / 48;
@@ -50,13 +50,13 @@ TEST_CASE("on short tracks with gaps, 5% of the residual autocorrelations leave 
 TEST_CASE("a true model is hardly ever flagged, and its p-values are uniform", "[checks]") {
   for (const auto& lengths : {std::vector<Index>{150}, std::vector<Index>(30, 20), {700, 500}}) {
     const auto results = bands_of(replicate({.count = 60}, [&](std::uint64_t seed) {
-      const Tracks tracks = simulate(walker(1), hourly_tracks(lengths), seed).tracks;
-      const PredictiveCheck check = predictive_check(walker(1), tracks, "step",
+      const Tracks tracks = simulate(forager(1), hourly_tracks(lengths), seed).tracks;
+      const PredictiveCheck check = predictive_check(forager(1), tracks, "step",
                                                      {.max_lag = 12,
                                                       .replicates = {.count = 40, .seed = seed},
                                                       .given_path = false,
                                                       .exact = false});
-      return Vector{{find_misfits(walker(1), tracks, {"hour"}).empty() ? 0.0 : 1.0,
+      return Vector{{find_misfits(forager(1), tracks, {"hour"}).empty() ? 0.0 : 1.0,
                      check.over_hours.p_value, check.over_lags.p_value}};
     }));
     CHECK(results[0].mean < 0.02);
@@ -66,7 +66,7 @@ TEST_CASE("a true model is hardly ever flagged, and its p-values are uniform", "
 }
 
 TEST_CASE("a missing cycle, a missing state and a wrong family are flagged", "[checks]") {
-  const Tracks tracks = simulate(walker(1), hourly_tracks({1500, 1500}), 1).tracks;
+  const Tracks tracks = simulate(forager(1), hourly_tracks({1500, 1500}), 1).tracks;
   const auto misfits = [&](const Model& model) {
     return find_misfits(fit(model, tracks).model, tracks, {"hour"});
   };
@@ -78,7 +78,7 @@ TEST_CASE("a missing cycle, a missing state and a wrong family are flagged", "[c
 }
 
 TEST_CASE("a model is not applied to data in other units", "[checks]") {
-  const Model model = walker();
+  const Model model = forager();
   const Tracks tracks = simulate(model, hourly_tracks({200, 200, 200}), 1).tracks;
   const auto scaled = [&](double factor, Index from = 0) {
     return changed(tracks, "step",

@@ -24,7 +24,7 @@ Tracks layout(const std::vector<std::string>& habitats) {
                 {.id = "id"}};
 }
 
-Model elaborate(const Initial& initial) {
+Model elaborate_model(const Initial& initial) {
   Model model = Hmm{2, Joint{ZeroInflated{Gamma{"</script>"}}, VonMises{"angle"}},
                     parse("sinusoidal(hour, harmonics=2) + habitat + habitat:heat"), initial};
   Random random{1};
@@ -87,7 +87,7 @@ TEST_CASE("factors and interactions match enumeration, and an unseen level is re
 TEST_CASE("a model comes back exactly", "[model_file]") {
   for (const Initial& initial :
        {Initial{}, Initial{StationaryInitial{}}, Initial{FixedInitial{{0.1, 0.9}}}}) {
-    const Model model = elaborate(initial);
+    const Model model = elaborate_model(initial);
     const Tracks tracks = simulate(model, layout({"wood", "fen", "wood", "fen", "wood"}), 1).tracks;
     const Fitted<> fitted{
         {-1.0 / 3, 7, 5, 9, Status::iteration_limit, "why", {4, 2, 1, {{-2.5, 1}}}}, model};
@@ -126,7 +126,7 @@ TEST_CASE("a program's own policy loads into its structure only", "[model_file]"
 }
 
 TEST_CASE("a damaged or newer file is refused", "[model_file]") {
-  const io::Json good = io::to_json(elaborate({}));
+  const io::Json good = io::to_json(elaborate_model({}));
   const auto changed = [&](const char* place, const io::Json& value) {
     io::Json json = good;
     json[io::Json::json_pointer{place}] = value;

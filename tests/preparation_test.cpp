@@ -24,7 +24,7 @@ Table walk(const Numbers& hours) {
   return {{"time", time}, {"x", x}, {"y", Numbers(hours.size(), 5)}};
 }
 
-Numbers column(const Prepared& prepared, const std::string& name, double for_missing = -1) {
+Numbers rounded_column(const Prepared& prepared, const std::string& name, double for_missing = -1) {
   Numbers values = prepared.tracks.table().numbers(name);
   for (double& value : values)
     value = is_missing(value) ? for_missing : std::round(value * 1e6) / 1e6;
@@ -43,10 +43,10 @@ void check_balance(const Prepared& prepared) {
 TEST_CASE("short gaps become rows, long ones tracks, and no step spans either", "[preparation]") {
   const Prepared prepared = prepare(walk({0, 1, 2, 4, 5, 8766, 8767, 8768}));
   CHECK(prepared.interval == 3600);
-  CHECK(column(prepared, "step") == Numbers{100, 100, -1, -1, 100, -1, 100, 100, -1});
-  CHECK(column(prepared, "angle") == Numbers{-1, 0, -1, -1, -1, -1, -1, 0, -1});
-  CHECK(column(prepared, "track") == Numbers{1, 1, 1, 1, 1, 1, 2, 2, 2});
-  CHECK(column(prepared, "hour") == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8});
+  CHECK(rounded_column(prepared, "step") == Numbers{100, 100, -1, -1, 100, -1, 100, 100, -1});
+  CHECK(rounded_column(prepared, "angle") == Numbers{-1, 0, -1, -1, -1, -1, -1, 0, -1});
+  CHECK(rounded_column(prepared, "track") == Numbers{1, 1, 1, 1, 1, 1, 2, 2, 2});
+  CHECK(rounded_column(prepared, "hour") == Numbers{0, 1, 2, 3, 4, 5, 6, 7, 8});
   CHECK(prepared.tracks.individuals().size() == 1);
   CHECK(std::pair{prepared.account.inserted, prepared.account.long_gaps} ==
         std::pair<Index, Index>{1, 1});
@@ -62,7 +62,7 @@ TEST_CASE("interleaved animals in any order are sorted, and every row is account
   table.set({"visible", {1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1, 1}});
   const Prepared prepared = prepare(table, {.interval = 3600});
   CHECK(prepared.source == RowList{2, 4, 0, 3, 1, 5});
-  CHECK(column(prepared, "step") == Numbers{100, 100, -1, 100, 100, -1});
+  CHECK(rounded_column(prepared, "step") == Numbers{100, 100, -1, 100, 100, -1});
   const Account& a = prepared.account;
   for (const Index count : {a.hidden, a.without_id, a.without_time, a.duplicates, a.conflicting,
                             a.failed, a.off_schedule})
@@ -82,12 +82,12 @@ TEST_CASE("jittered, drifting and thinned fixes land on regular times", "[prepar
     CHECK(prepared.tracks.tracks().size() == 1);
     CHECK(prepared.account.kept >= 978);
     CHECK(prepared.account.largest_move < (drift > 0 ? 2000 : 110));
-    const Numbers steps = column(prepared, "step", 100);
+    const Numbers steps = rounded_column(prepared, "step", 100);
     CHECK(std::ranges::max(steps) < 107);
     CHECK(std::ranges::min(steps) > 93);
     check_balance(prepared);
   }
-  CHECK(column(prepare(walk({0, 1, 2, 3, 4, 5, 6}), {.interval = 7200}), "hour") ==
+  CHECK(rounded_column(prepare(walk({0, 1, 2, 3, 4, 5, 6}), {.interval = 7200}), "hour") ==
         Numbers{0, 2, 4, 6});
 }
 
@@ -105,7 +105,7 @@ TEST_CASE("irregular times are refused, with an interval that works", "[preparat
   check_balance(prepare(walk(hours), {.interval = advised}));
   CHECK_THROWS_AS(prepare(walk(hours), {.interval = 1800}), IrregularTimes);
   const Prepared interpolated = prepare(walk(hours), {.interval = 3600, .interpolate = true});
-  CHECK(column(interpolated, "step", 100) == Numbers(interpolated.tracks.rows(), 100));
+  CHECK(rounded_column(interpolated, "step", 100) == Numbers(interpolated.tracks.rows(), 100));
   check_balance(interpolated);
   CHECK_THROWS_WITH(prepare(walk({0, 87660}), {.interval = 1, .max_gap = 1e9}),
                     mentions("more than 10000000 rows"));
@@ -118,7 +118,7 @@ TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a f
        {Numbers{179, 180, 181, 0, 183, 183}, Numbers{179, -180, -179, 0, -177, -177}}) {
     const Prepared prepared =
         prepare({{"x", lon}, {"y", {0, 0, 0, 0, 0, 1}}}, {.geographic = true});
-    const Numbers steps = column(prepared, "step");
+    const Numbers steps = rounded_column(prepared, "step");
     CHECK_THAT(steps[1], near(degree, 1e-3));
     CHECK(steps[2] + steps[3] == -2);
     CHECK_THAT(steps[4], near(110574.389, 1e-2));  // the first degree of the meridian
@@ -127,8 +127,8 @@ TEST_CASE("degrees give geodesic metres, across the antimeridian, and 0,0 is a f
   const auto middle = geodesic_between(10, 60, 50, 65, 0.5);
   const Prepared far = prepare({{"x", {10, middle[0], 50, 50}}, {"y", {60, middle[1], 65, 66}}},
                                {.geographic = true});
-  CHECK_THAT(column(far, "angle")[1], near(0, 1e-6));
-  CHECK(column(far, "angle")[2] > 1);  // from about east to north is a left turn
+  CHECK_THAT(rounded_column(far, "angle")[1], near(0, 1e-6));
+  CHECK(rounded_column(far, "angle")[2] > 1);  // from about east to north is a left turn
   CHECK_THROWS_WITH(prepare({{"x", {30, 31}}, {"y", {10, 120}}}, {.geographic = true}),
                     mentions("row 2") && mentions("swap"));
 }

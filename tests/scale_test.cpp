@@ -9,7 +9,7 @@ using namespace pugmark;
 
 namespace {
 
-Model two_normals() {
+Model overlapping_normals() {
   Model model = Hmm{2, Normal{"y"}};
   model.parameters().emission << 0, 2.5, 1, 1.5;
   model.set_transition_matrix({{0.9, 0.1}, {0.2, 0.8}});
@@ -20,7 +20,7 @@ Model two_normals() {
 
 TEST_CASE("a pass that threads share gives the whole pass's result", "[scale]") {
   const Tracks layout = hourly_tracks(std::vector<Index>(30, 700));
-  Model model = two_normals();
+  Model model = overlapping_normals();
   model.add_effect("y", "mean", RandomIntercept{layout});
   model.set("y", "mean:id=7", {0.5});
   model.share("y", "sd");
@@ -37,12 +37,14 @@ TEST_CASE("a pass that threads share gives the whole pass's result", "[scale]") 
 }
 
 TEST_CASE("a search on a sample ends at the maximum of all the data", "[scale]") {
-  const Tracks tracks = simulate(two_normals(), hourly_tracks({600000, 3, 20000}), 1).tracks;
+  const Tracks tracks =
+      simulate(overlapping_normals(), hourly_tracks({600000, 3, 20000}), 1).tracks;
   const auto fitted = fit(Hmm{2, Normal{"y"}}, tracks);
   CHECK(fitted.converged());
   CHECK(fitted.observed_rows == tracks.rows());
   CHECK(fitted.evidence.reached_best > 3);
-  CHECK_THAT(fitted.log_likelihood, near(fit_direct(two_normals(), tracks).log_likelihood, 1e-4));
+  CHECK_THAT(fitted.log_likelihood,
+             near(fit_direct(overlapping_normals(), tracks).log_likelihood, 1e-4));
 
   // The start of a track too long to keep is smoothed as a short one that is kept whole.
   RowList rows(2000);
@@ -59,7 +61,7 @@ TEST_CASE("a search on a sample ends at the maximum of all the data", "[scale]")
 }
 
 TEST_CASE("one short migration is found among many rows", "[scale]") {
-  Tracks tracks = simulate(two_normals(), hourly_tracks({450000}), 1).tracks;
+  Tracks tracks = simulate(overlapping_normals(), hourly_tracks({450000}), 1).tracks;
   Numbers y = tracks.table().numbers("y");
   // Where the sample has no row.
   const Tracks sample = detail::sample_of(tracks);

@@ -18,7 +18,7 @@ const Tracks& awkward_tracks() {
   return tracks;
 }
 
-Tracks track_of(const Numbers& y, double scale = 1) {
+Tracks simulated_track(const Numbers& y, double scale = 1) {
   const Vector scaled = scale * to_vector(y);
   return Tracks{Table{{"y", Numbers(scaled.begin(), scaled.end())}}};
 }
@@ -106,8 +106,8 @@ TEST_CASE("ties never give the best fit, in any units", "[search]") {
   for (const Streams& family : {streams_of(LogNormal{"y"}), streams_of(Gamma{"y"}),
                                 streams_of(Weibull{"y"}), streams_of(Normal{"y"})}) {
     CAPTURE(family[0]->about.family);
-    const auto whole = fit(Hmm{3, family}, track_of(y), {.starts = 48});
-    const auto scaled = fit(Hmm{3, family}, track_of(y, 1e-3), {.starts = 48});
+    const auto whole = fit(Hmm{3, family}, simulated_track(y), {.starts = 48});
+    const auto scaled = fit(Hmm{3, family}, simulated_track(y, 1e-3), {.starts = 48});
     CHECK(whole.converged());
     CHECK_THAT(scaled.log_likelihood, near(whole.log_likelihood + 500 * std::log(1e3), 0.01));
     for (int state = 0; state < 3; ++state)
@@ -122,7 +122,7 @@ TEST_CASE("if every fit collapses, the status names the stream and the value", "
     const auto& about = family.stream().about;
     if (about.parameters.size() < 2 || about.discrete()) continue;
     CAPTURE(family.name());
-    const auto fitted = fit(Hmm{2, family.streams}, track_of(y), {.starts = 8});
+    const auto fitted = fit(Hmm{2, family.streams}, simulated_track(y), {.starts = 8});
     CHECK(fitted.status == Status::collapsed);
     CHECK_THAT(fitted.message, mentions("5 of stream 'y'"));
   }

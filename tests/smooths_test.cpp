@@ -7,7 +7,7 @@ using namespace pugmark;
 
 namespace {
 
-Model two_normals(const Transition& transition = {}) {
+Model distinct_normals(const Transition& transition = {}) {
   Model model = Hmm{2, Normal{"y"}, transition};
   model.parameters().emission << 0, 5, 1, 1;
   model.set_transition_matrix({{0.85, 0.15}, {0.2, 0.8}});
@@ -42,7 +42,7 @@ TEST_CASE("a spline's penalty measures its bending, and its ends are straight", 
 
 TEST_CASE("penalised gradients match finite differences", "[smooths]") {
   const Tracks layout = covariate_tracks({60, 300, 40});
-  Model model = two_normals(Transition{
+  Model model = distinct_normals(Transition{
       Terms{CyclicSpline{"hour", 24, {.size = 5}}, RandomIntercept{layout}, Logistic{"heat"}}});
   model.add_effect("y", "mean",
                    Interaction{habitats(), Spline{"heat", layout, {.size = 5}}, {false, false}});
@@ -57,7 +57,7 @@ TEST_CASE("penalised gradients match finite differences", "[smooths]") {
 }
 
 TEST_CASE("with a huge penalty a spline is its unpenalised part", "[smooths]") {
-  Model truth = two_normals(Transition{Logistic{"heat"}});
+  Model truth = distinct_normals(Transition{Logistic{"heat"}});
   truth.set_logits(0, 1, {-1.5, 1});
   const Tracks tracks = simulate(truth, covariate_tracks({1500}), 1).tracks;
   Model stiff = Hmm{2, Normal{"y"},
@@ -75,7 +75,7 @@ TEST_CASE("with a huge penalty a spline is its unpenalised part", "[smooths]") {
 
 TEST_CASE("estimated penalties follow curves that are there, and flatten those that are not",
           "[smooths]") {
-  Model truth = two_normals(Transition{Sinusoidal{"hour", 24, 2}});
+  Model truth = distinct_normals(Transition{Sinusoidal{"hour", 24, 2}});
   truth.set_logits(0, 1, {-1.5, 1, 0, 0, 0.8});
   truth.add_effect("y", "mean", Sinusoidal{"heat", 5});
   truth.set("y", "mean:sin", {0, 1});
