@@ -59,19 +59,3 @@ TEST_CASE("a search on a sample ends at the maximum of all the data", "[scale]")
   CHECK(std::ranges::equal(std::span<const int>{viterbi(fitted.model, tracks)}.first(1500),
                            std::span<const int>{viterbi(fitted.model, opening)}.first(1500)));
 }
-
-TEST_CASE("one short migration is found among many rows", "[scale]") {
-  Tracks tracks = simulate(overlapping_normals(), hourly_tracks({450000}), 1).tracks;
-  Numbers y = tracks.table().numbers("y");
-  // Where the sample has no row.
-  const Tracks sample = detail::sample_of(tracks);
-  std::size_t first = 0;
-  while (std::ranges::count(sample.table().numbers("y"), y[first]) > 0) first += 2000;
-  Random random{2};
-  std::generate_n(y.begin() + static_cast<Index>(first) + 700, 300,
-                  [&] { return 8 + random.normal(); });
-  tracks.set({"y", y});
-  const auto fitted = fit(Hmm{3, Normal{"y"}}, tracks, {.effort = 0.1});
-  CHECK((fitted.model.get("y", "mean") - Vector{{0, 2.5, 8}}).norm() < 0.2);
-  CHECK_THAT(state_counts(fitted.model, tracks)(0, 2), near(300, 5));
-}

@@ -154,3 +154,22 @@ TEST_CASE("constraints hold for the states in order", "[search]") {
   CHECK(fitted.model.transition_matrix()(0, 1) == 0);
   CHECK_THAT(fitted.model.logits(1, 0)[0], near(-2, 0.5));
 }
+
+TEST_CASE("one short migration is found among many rows", "[search]") {
+  Model resident = Hmm{2, Normal{"y"}};
+  resident.parameters().emission << 0, 2.5, 1, 1.5;
+  resident.set_transition_matrix({{0.9, 0.1}, {0.2, 0.8}});
+  Tracks tracks = simulate(resident, hourly_tracks({450000}), 1).tracks;
+  Numbers y = tracks.table().numbers("y");
+  // Where the sample has no row.
+  const Tracks sample = detail::sample_of(tracks);
+  std::size_t first = 0;
+  while (std::ranges::count(sample.table().numbers("y"), y[first]) > 0) first += 2000;
+  Random random{2};
+  std::generate_n(y.begin() + static_cast<Index>(first) + 700, 300,
+                  [&] { return 8 + random.normal(); });
+  tracks.set({"y", y});
+  const auto fitted = fit(Hmm{3, Normal{"y"}}, tracks, {.effort = 0.1});
+  CHECK((fitted.model.get("y", "mean") - Vector{{0, 2.5, 8}}).norm() < 0.2);
+  CHECK_THAT(state_counts(fitted.model, tracks)(0, 2), near(300, 5));
+}
