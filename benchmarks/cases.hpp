@@ -16,7 +16,7 @@ struct Case {
 
 /// A parameter's value in a state, such that the states lie further apart than they are wide.
 inline double value_of(const Model& model, Index row, int state, Random& random) {
-  const Layout::Row& own = model.layout().rows()[row];
+  const detail::Layout::Row& own = model.layout().rows()[row];
   const double place = (state + 0.5) / model.states();
   const double about_one = 1 + 0.2 * random.uniform();
   if (own.coefficient) return 0.1 * random.normal();

@@ -106,7 +106,7 @@ Model random_truth(const Streams& streams, int count, Random& random) {
         {"von_mises", {wrap_angle(2 * pi * place / count), random.uniform(2, 10)}},
         {"wrapped_cauchy", {wrap_angle(2 * pi * place / count), random.uniform(0.6, 0.9)}}};
     truth.parameters().emission.col(state) =
-        to_vector(values.at(about.family)).head(std::ssize(about.parameters));
+        detail::to_vector(values.at(about.family)).head(std::ssize(about.parameters));
     for (int to = 0; to < count; ++to) {
       if (to != state)
         truth.set_logits(

@@ -46,7 +46,7 @@ class Gradient {
  private:
   Pass pass_;
   std::vector<Evaluation> sets_;
-  std::vector<Request> requests_;
+  std::vector<detail::Request> requests_;
 };
 
 /// One EM iteration, E-step and M-step, for every set in the lanes, always from the same point.
@@ -73,10 +73,10 @@ class EmIteration {
  private:
   Vector start_;
   Pass pass_;
-  MStep m_step_;
+  detail::MStep m_step_;
   std::vector<Evaluation> sets_;
-  std::vector<Expectations> expected_;
-  std::vector<Request> requests_;
+  std::vector<detail::Expectations> expected_;
+  std::vector<detail::Request> requests_;
 };
 
 /// The median time of `work`, in seconds.

@@ -27,10 +27,11 @@ void add_misfits(const std::vector<Misfit>& misfits, bool has_cycle, Words& line
 }
 
 void add_swaps(const Model& model, Words& lines) {
-  for (const auto& [column, labels] : random_levels(model)) {
+  for (const auto& [column, labels] : pugmark::detail::random_levels(model)) {
     Names swapped;
     for (const std::string& label : labels) {
-      if (swapped_states(model, model.parameters(), {column, label})) swapped.push_back(label);
+      if (pugmark::detail::swapped_states(model, model.parameters(), {column, label}))
+        swapped.push_back(label);
     }
     if (!swapped.empty())
       lines.push_back(concatenate("For ", column, " ", quoted_list(swapped),
@@ -79,7 +80,7 @@ Assessment::Assessment(const Fitted<>& fitted, const DataSet& data, int threads)
       attention(attention_of(fitted, data.tracks(), *this, threads)) {}
 
 bool is_own_data(const Fitted<>& fitted, const Tracks& tracks) {
-  return detail::exact_ages(fitted.model, tracks) <= max_ages &&
+  return detail::exact_ages(fitted.model, tracks) <= pugmark::detail::max_ages &&
          std::abs(log_likelihood(fitted.model, tracks) - fitted.log_likelihood) < 1e-3;
 }
 

@@ -3,7 +3,7 @@
 #include "data_set.hpp"
 
 #include <pugmark/analysis/budgets.hpp>
-#include <pugmark/fit/ranking.hpp>
+#include <pugmark/select/ranking.hpp>
 
 #include <optional>
 

@@ -17,8 +17,8 @@ std::string family_name(std::string_view text) {
   return name;
 }
 
-StreamChoice stream_choice(const std::string& column, std::string_view family) {
-  StreamChoice choice{{column}, family_name(family)};
+pugmark::detail::StreamChoice stream_choice(const std::string& column, std::string_view family) {
+  pugmark::detail::StreamChoice choice{{column}, family_name(family)};
   if (const auto inside = call_of("rounded", family)) {
     const auto arguments = split_outside(*inside, ',');
     choice.family = family_name(arguments[0]);
@@ -34,7 +34,7 @@ StreamChoice stream_choice(const std::string& column, std::string_view family) {
       choice.columns.push_back(io::detail::unquoted(name));
   }
   if (choice.family != "categorical")
-    stream_by_name(choice);  // refuses a wrong one before the file is read
+    pugmark::detail::stream_by_name(choice);  // refuses a wrong one before the file is read
   return choice;
 }
 
@@ -58,7 +58,7 @@ int state_of(const std::string& option, std::string_view text, const Model& mode
 /// Splits COLUMN:PARAMETER where the model has that column, as either may hold a colon.
 std::pair<std::string_view, std::string_view> parameter_of(std::string_view text,
                                                            const Model& model) {
-  for (const Layout::Row& row : model.layout().rows()) {
+  for (const pugmark::detail::Layout::Row& row : model.layout().rows()) {
     if (text.starts_with(row.column + ":"))
       return {text.substr(0, row.column.size()), text.substr(row.column.size() + 1)};
   }
@@ -68,8 +68,8 @@ std::pair<std::string_view, std::string_view> parameter_of(std::string_view text
 
 }  // namespace
 
-std::vector<std::vector<StreamChoice>> stream_choices(const Words& given) {
-  std::vector<std::vector<StreamChoice>> choices;
+std::vector<std::vector<pugmark::detail::StreamChoice>> stream_choices(const Words& given) {
+  std::vector<std::vector<pugmark::detail::StreamChoice>> choices;
   for (const std::string& text : given.empty() ? Words{"step:gamma", "angle:von_mises"} : given) {
     const std::size_t colon = text.rfind(':');
     if (colon == std::string::npos || colon + 1 == text.size())
@@ -83,8 +83,8 @@ std::vector<std::vector<StreamChoice>> stream_choices(const Words& given) {
 
 std::vector<int> counts_of(const std::string& option, const std::string& text) {
   const auto refusal = [&] {
-    return InputError(option, " ", text, ": give a whole number from 1 to ", max_states,
-                      ", a range such as 2:5, or a list such as 2,4");
+    return InputError(option, " ", text, ": give a whole number from 1 to ",
+                      pugmark::detail::max_states, ", a range such as 2:5, or a list such as 2,4");
   };
   if (text.find_first_not_of("0123456789:, ") != std::string::npos ||
       text.find_first_of("0123456789") != 0 || !io::is_digit(text.back()))
@@ -94,7 +94,8 @@ std::vector<int> counts_of(const std::string& option, const std::string& text) {
     const auto ends = split_outside(range, ':');
     const double first = io::plain_number(ends.front()).value_or(0);
     const double last = io::plain_number(ends.back()).value_or(0);
-    if (ends.size() > 2 || first < 1 || last < first || last > max_states) throw refusal();
+    if (ends.size() > 2 || first < 1 || last < first || last > pugmark::detail::max_states)
+      throw refusal();
     for (auto count = static_cast<int>(first); count <= last; ++count) counts.push_back(count);
   }
   return counts;
@@ -113,7 +114,9 @@ std::vector<Streams> dwells_of(const std::string& text) {
     const std::string name = family_name(word);
     if (name != "geometric" && name != "poisson" && name != "negative_binomial")
       throw InputError("--dwell ", text, ": choose geometric, poisson or negative_binomial");
-    dwells.push_back(name == "geometric" ? Streams{} : Streams{stream_by_name({{"dwell"}, name})});
+    dwells.push_back(name == "geometric"
+                         ? Streams{}
+                         : Streams{pugmark::detail::stream_by_name({{"dwell"}, name})});
   }
   return dwells;
 }

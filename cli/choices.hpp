@@ -2,7 +2,7 @@
 
 #include "options.hpp"
 
-#include <pugmark/emission/by_name.hpp>
+#include <pugmark/detail/emission/by_name.hpp>
 #include <pugmark/model/model.hpp>
 
 // The small grammars of the model's options.
@@ -12,7 +12,7 @@ namespace cli {
 using namespace pugmark;
 
 /// For each --stream, the families that it lists.
-std::vector<std::vector<StreamChoice>> stream_choices(const Words& given);
+std::vector<std::vector<pugmark::detail::StreamChoice>> stream_choices(const Words& given);
 
 /// Such as 3, 2:5 or 2,4.
 std::vector<int> counts_of(const std::string& option, const std::string& text);

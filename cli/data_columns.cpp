@@ -5,8 +5,8 @@
 
 #include <pugmark/data/fill.hpp>
 #include <pugmark/data/schedule.hpp>
+#include <pugmark/detail/terms/design.hpp>
 #include <pugmark/io/roles.hpp>
-#include <pugmark/transition/design.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -135,7 +135,7 @@ io::Vocabulary DataSet::vocabulary() const {
 
 void DataSet::load_covariates(const Model& model) {
   load_terms(model.transition());
-  for (const Effect& effect : model.layout().effects()) {
+  for (const pugmark::detail::Effect& effect : model.layout().effects()) {
     load_terms(effect.terms);
     for (const std::string& pull : effect.pulls) {
       if (pull == "goal" && !has_column(pull))
@@ -185,7 +185,8 @@ void DataSet::load_terms(const Transition& transition) {
     const bool clock =
         column && (io::holds_dates(sheet_, *column) || io::holds_clock_times(sheet_, *column));
     const double advance =
-        clock ? (is_missing(interval_) ? infer_time_step(transition, tracks_) : interval_ / 3600)
+        clock ? (is_missing(interval_) ? pugmark::detail::infer_time_step(transition, tracks_)
+                                       : interval_ / 3600)
               : 0;
     const Index filled = fill_covariate(
         tracks_, name,
@@ -197,8 +198,8 @@ void DataSet::load_terms(const Transition& transition) {
     if (filled > 0)
       note(concatenate("Filled '", name, "' in ", counted(filled, "row"), " from the row before."));
     try {
-      read_covariate(transition, tracks_, name);
-    } catch (const MissingCovariate& error) {
+      pugmark::detail::read_covariate(transition, tracks_, name);
+    } catch (const pugmark::detail::MissingCovariate& error) {
       throw InputError(error.what(), options_.modelling.fill ? "" : ", or add --fill");
     }
   }

@@ -3,8 +3,8 @@
 #include "terminal.hpp"
 
 #include <pugmark/data/schedule.hpp>
+#include <pugmark/detail/terms/design.hpp>
 #include <pugmark/io/roles.hpp>
-#include <pugmark/transition/design.hpp>
 
 #include <nlohmann/json.hpp>
 

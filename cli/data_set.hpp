@@ -4,7 +4,7 @@
 
 #include <pugmark/data/motionless.hpp>
 #include <pugmark/io/formula.hpp>
-#include <pugmark/transition/transition.hpp>
+#include <pugmark/terms/formula.hpp>
 
 #include <nlohmann/json_fwd.hpp>
 

@@ -2,8 +2,8 @@
 #include "report/report.hpp"
 #include "terminal.hpp"
 
-#include <pugmark/analysis/long_run.hpp>
 #include <pugmark/analysis/uncertainty.hpp>
+#include <pugmark/detail/analysis/long_run.hpp>
 #include <pugmark/fit/fit.hpp>
 #include <pugmark/io/summaries.hpp>
 
@@ -58,7 +58,7 @@ void print_activity(std::ostream& out, const Model& model, const Tracks& tracks,
   constexpr std::size_t most = 20;
   Numbers shares;
   for (const Coverage& one : assessment.coverage) shares.push_back(one.share());
-  std::vector<int> shown = sort_order(shares);
+  std::vector<int> shown = pugmark::detail::sort_order(shares);
   shown.resize(std::min(shown.size(), most));
   std::ranges::sort(shown);
   io::TextTable budgets{{"individual", "observed rows", "% coverage"}};
@@ -80,7 +80,7 @@ void print_transitions(std::ostream& out, const Uncertainty& uncertainty,
                        std::vector<NamedParameter> parameters) {
   const Model& model = uncertainty.model();
   const std::string held = io::held_at(model.transition(), uncertainty.typical_cycle());
-  const LongRun average{model.transition(), uncertainty.typical_cycle()};
+  const pugmark::detail::LongRun average{model.transition(), uncertainty.typical_cycle()};
   for (int group = 0; group < model.groups(); ++group) {
     out << "\nTransition probabilities" << (model.semi_markov() ? " when a bout ends" : "")
         << (model.groups() > 1 ? concatenate(" in group ", group + 1) : "") << held << ":\n"

@@ -5,8 +5,8 @@
 #include "terminal.hpp"
 
 #include <pugmark/analysis/applicability.hpp>
-#include <pugmark/fit/selection.hpp>
 #include <pugmark/io/roles.hpp>
+#include <pugmark/select/selection.hpp>
 
 #include <utility>
 
@@ -17,12 +17,12 @@ namespace {
 Names stream_columns(const Modelling& modelling) {
   Names columns;
   for (const auto& families : stream_choices(modelling.streams))
-    locate_covariates(families.front().columns, columns);
+    pugmark::detail::locate_covariates(families.front().columns, columns);
   return columns;
 }
 
 /// Whether a stream's zeros mean that the animal has not moved.
-bool holds_lengths(const Stream::Description& about) {
+bool holds_lengths(const pugmark::detail::Stream::Description& about) {
   const std::string key = io::name_key(about.column);
   const auto has = [&](const char* word) { return key.find(word) != std::string::npos; };
   return (about.support == Support::positive || about.support == Support::positive_or_zero) &&
@@ -31,21 +31,21 @@ bool holds_lengths(const Stream::Description& about) {
 }
 
 /// Loads a stream's columns, and returns it under each of its families.
-Streams load_families(DataSet& data, std::vector<StreamChoice> families,
+Streams load_families(DataSet& data, std::vector<pugmark::detail::StreamChoice> families,
                       const Modelling& modelling) {
   const std::string column = families.front().columns.front();
   const bool labels = families.front().family == "categorical";
-  for (StreamChoice& choice : families) {
+  for (pugmark::detail::StreamChoice& choice : families) {
     if ((choice.family == "categorical") != labels)
       throw InputError("stream '", column, "' cannot be both labels and numbers");
     if (labels) choice.levels = data.levels(column, true);
   }
   Index zeros = 0;
   for (const std::string& name : families.front().columns) zeros = data.load_stream(name, labels);
-  if (zeros > 0 && holds_lengths(stream_by_name(families.front())->about))
+  if (zeros > 0 && holds_lengths(pugmark::detail::stream_by_name(families.front())->about))
     zeros -= data.check_for_stalls(column, modelling.zeros != "mass");
-  const auto positive = [](const StreamChoice& choice) {
-    return stream_by_name(choice)->about.support == Support::positive;
+  const auto positive = [](const pugmark::detail::StreamChoice& choice) {
+    return pugmark::detail::stream_by_name(choice)->about.support == Support::positive;
   };
   if (zeros > 0 && std::ranges::any_of(families, positive)) {
     if (modelling.zeros == "missing") {
@@ -59,9 +59,9 @@ Streams load_families(DataSet& data, std::vector<StreamChoice> families,
     }
   }
   Streams streams;
-  for (StreamChoice& choice : families) {
+  for (pugmark::detail::StreamChoice& choice : families) {
     choice.zero_mass = zeros > 0 && positive(choice);
-    streams.push_back(stream_by_name(choice));
+    streams.push_back(pugmark::detail::stream_by_name(choice));
   }
   return streams;
 }
@@ -101,7 +101,7 @@ Study::Study(const Options& options, const std::string& default_states)
   models = grid.models();
   for (const std::string& text : modelling.effects) {
     const EffectChoice choice = effect_of(text);
-    const Effect effect = io::parse_effect(choice.formula, data.vocabulary());
+    const pugmark::detail::Effect effect = io::parse_effect(choice.formula, data.vocabulary());
     for (Model& model : models) io::add_effect(model, choice.column, choice.parameter, effect);
   }
   if (!modelling.known.empty())
@@ -182,8 +182,8 @@ DataSet data_for(const io::ModelFile& saved, const Options& options, bool observ
       observations || record.value("prepared", false) ? saved.model.layout().columns() : Names{},
       record};
   data.load_covariates(saved.model);
-  for (const Margin& margin :
-       observations ? saved.model.layout().margins() : std::vector<Margin>{}) {
+  for (const pugmark::detail::Margin& margin :
+       observations ? saved.model.layout().margins() : std::vector<pugmark::detail::Margin>{}) {
     const auto& about = margin.stream->about;
     Index zeros = data.load_stream(about.column, !about.levels.empty());
     const std::string mode =
@@ -219,7 +219,7 @@ void apply_to(const DataSet& data, io::ModelFile& saved, const Options& options)
   } catch (const io::Json::exception& error) {
     throw damaged_record(options, error);
   }
-  for (const auto& [column, labels] : unseen_levels(saved.model, tracks))
+  for (const auto& [column, labels] : pugmark::detail::unseen_levels(saved.model, tracks))
     note(concatenate("Estimated the random intercepts of ",
                      counted(std::ssize(labels), "new level"), " of '", column,
                      "' from their own rows."));

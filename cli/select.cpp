@@ -2,9 +2,9 @@
 #include "report/report.hpp"
 #include "terminal.hpp"
 
-#include <pugmark/fit/selection.hpp>
 #include <pugmark/io/csv.hpp>
 #include <pugmark/io/summaries.hpp>
+#include <pugmark/select/selection.hpp>
 
 #include <sstream>
 

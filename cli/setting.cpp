@@ -5,8 +5,8 @@
 
 #include <pugmark/data/schedule.hpp>
 #include <pugmark/data/steps.hpp>
+#include <pugmark/detail/terms/design.hpp>
 #include <pugmark/io/roles.hpp>
-#include <pugmark/transition/design.hpp>
 
 namespace cli {
 
@@ -95,7 +95,8 @@ Setting DataSet::setting(const Transition& transition) const {
     read_table_setting(sheet_, options_.reading, setting);
   }
   if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
-    setting.hour = read_covariate(transition, tracks_, transition.covariates()[cycle->covariate]);
+    setting.hour = pugmark::detail::read_covariate(transition, tracks_,
+                                                   transition.covariates()[cycle->covariate]);
     for (double& hour : setting.hour) hour = hour_of_day(3600 * hour);
   } else if (!setting.time.empty()) {
     setting.hour.resize(setting.time.size());

@@ -36,7 +36,7 @@ Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
   const double seconds = recorded > 0 ? recorded : 3600 * step;
   // These are new individuals, so none may have the label of one with fitted intercepts.
   double first_id = 1;
-  for (const auto& [column, labels] : random_levels(saved.model)) {
+  for (const auto& [column, labels] : pugmark::detail::random_levels(saved.model)) {
     for (const std::string& label : labels)
       first_id = std::max(first_id, std::floor(io::plain_number(label).value_or(0)) + 1);
   }
@@ -70,8 +70,9 @@ void walk(Tracks& tracks, const Model& model, const Options& options) {
       walking.step = stream->about.column;
     if (walking.angle.empty() && support == Support::angle) walking.angle = stream->about.column;
   }
-  if (std::ranges::any_of(model.layout().effects(),
-                          [](const Effect& effect) { return !effect.pulls.empty(); }))
+  if (std::ranges::any_of(model.layout().effects(), [](const pugmark::detail::Effect& effect) {
+        return !effect.pulls.empty();
+      }))
     throw InputError(
         "positions cannot be simulated with toward(), as the file's pulls are those of the real "
         "path; leave them out");
@@ -111,8 +112,8 @@ int simulate(const Options& options) {
 
   Names names{layout.keys().id, layout.keys().track};
   if (options.collar.empty()) {
-    locate_covariates(model.covariates(), names);
-    locate_covariates(model.layout().columns(), names);
+    pugmark::detail::locate_covariates(model.covariates(), names);
+    pugmark::detail::locate_covariates(model.layout().columns(), names);
     if (layout.table().has(model.known_states)) names.push_back(model.known_states);
     if (positions) names.insert(names.end(), {"x", "y"});
   } else {

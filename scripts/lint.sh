@@ -12,11 +12,14 @@ echo "clang-format"
 git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format-19 --dry-run --Werror
 
 echo "layers"
-layers=(numeric data emission transition model inference fit analysis io)
+# A layer's internals may be in a folder of detail/.
+layers=(numeric data 'detail/(threads|linear|simd|optimiser)' '(detail/)?emission' '(detail/)?terms'
+  '(detail/)?chain' '(detail/)?model' 'inference|detail/pass' 'fit|detail/search' select '(detail/)?analysis' io)
 for ((i = 0; i < ${#layers[@]}; ++i)); do
   allowed=$(IFS='|' && echo "${layers[*]:0:i+1}")
-  if git grep -nE '#include (<pugmark/|")' -- "include/pugmark/${layers[i]}" | grep -vE "#include <pugmark/($allowed)/"; then
-    echo "${layers[i]}/ may include only itself and the layers before it" >&2
+  if git grep -nE '#include (<pugmark/|")' -- include | grep -E "^include/pugmark/(${layers[i]})[/.]" |
+    grep -vE "#include <pugmark/($allowed)[/.]"; then
+    echo "${layers[i]} may include only itself and the layers before it" >&2
     exit 1
   fi
 done

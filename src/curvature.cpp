@@ -1,8 +1,8 @@
-#include <pugmark/analysis/degrees_of_freedom.hpp>
+#include <pugmark/detail/analysis/degrees_of_freedom.hpp>
 
 namespace pugmark {
 
-template Curvature curvature(const Problem&, int);
-template double student_quantile(double, double);
+template detail::Curvature detail::curvature(const Problem&, int);
+template double detail::student_quantile(double, double);
 
 }  // namespace pugmark

@@ -1,7 +1,7 @@
-#include <pugmark/emission/by_name.hpp>
+#include <pugmark/detail/emission/by_name.hpp>
 
 namespace pugmark {
 
-template std::shared_ptr<const Stream> stream_by_name(const StreamChoice&);
+template std::shared_ptr<const detail::Stream> detail::stream_by_name(const detail::StreamChoice&);
 
 }  // namespace pugmark

@@ -7,9 +7,9 @@ template Fitted<> fit_em(const Model&, const Tracks&, const LocalOptions&);
 template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
 
 template Fitted<> detail::search(const Problem&, const Tracks&, const FitOptions&,
-                                 std::vector<Seed>);
-template Fitted<> detail::settle(Fitted<>, Index, const Tracks&, const LocalOptions&);
-template Fitted<> detail::settle_search(const Fitted<>&, const Tracks&, const FitOptions&);
+                                 std::vector<detail::GivenStart>);
+template Fitted<> detail::refit_until_stable(Fitted<>, Index, const Tracks&, const LocalOptions&);
+template Fitted<> detail::search_long_bouts(const Fitted<>&, const Tracks&, const FitOptions&);
 template Fitted<> detail::with_ordered_zeros(const Model&, const Tracks&, const FitOptions&,
                                              const detail::SearchFor&);
 

@@ -1,8 +1,8 @@
-#include <pugmark/numeric/recursion.hpp>
+#include <pugmark/detail/simd/recursion.hpp>
 
 namespace pugmark {
 
-template const Recursions& recursions_for<>(int);
-template const Recursions& semi_markov_recursions<>();
+template const detail::Recursions& detail::recursions_for<>(int);
+template const detail::Recursions& detail::semi_markov_recursions<>();
 
 }  // namespace pugmark

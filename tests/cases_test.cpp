@@ -28,7 +28,7 @@ TEST_CASE("every released model decodes as it did", "[cases]") {
     CAPTURE(expected.cell(row, 0));
     shell(concatenate("pugmark decode shared/released_models/", expected.cell(row, 0),
                       ".json shared/released_models/collar.csv -o states.csv"));
-    CHECK_THAT(to_vector(shell.numbers("states.csv", "probability_1")).sum(),
+    CHECK_THAT(detail::to_vector(shell.numbers("states.csv", "probability_1")).sum(),
                near(io::numbers(expected, 1)[row], 1e-6));
   }
 }
@@ -72,8 +72,8 @@ TEST_CASE("an unseen animal is decoded as well as the herd", "[cases]") {
       "pugmark fit shared/cases/studies/herd.csv.gz --stream step:lognormal --effect 'step:meanlog "
       "~ random(id)' -o model.json");
   shell("pugmark decode model.json shared/cases/studies/new_animal.csv.gz -o states.csv");
-  CHECK((to_vector(shell.numbers("states.csv", "state")) -
-         to_vector(shell.numbers("states.csv", "true")))
+  CHECK((detail::to_vector(shell.numbers("states.csv", "state")) -
+         detail::to_vector(shell.numbers("states.csv", "true")))
             .cwiseAbs()
             .mean() < 0.04);
 }

@@ -66,7 +66,7 @@ TEST_CASE("a model with a little of everything is fitted, saved, decoded and for
   shell("pugmark decode model.json dives.csv -o states.csv");
   const Numbers decoded = shell.numbers("states.csv", "state");
   const Numbers real = shell.numbers("dives.csv", "state");
-  CHECK((to_vector(decoded) - to_vector(real)).cwiseAbs().mean() < 0.01);
+  CHECK((detail::to_vector(decoded) - detail::to_vector(real)).cwiseAbs().mean() < 0.01);
   shell("pugmark forecast model.json dives.csv --steps 5 --quantiles 0.1,0.9 -o future.csv");
   CHECK(shell.numbers("future.csv", "minutes_q0.9").size() == 15);
   CHECK_THAT(shell.text("future.csv"), mentions("call_none") && mentions("b_mean"));

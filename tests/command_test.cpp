@@ -143,7 +143,7 @@ TEST_CASE("a report's densities integrate to 1, and other data gets no intervals
       "for part in total observed; do grep -E \"^(stream|angle,$part)\" own/densities.csv > "
       "$part.csv; done");
   for (const char* part : {"total.csv", "observed.csv"}) {
-    CHECK_THAT(to_vector(shell.numbers(part, "density")).mean() * 2 * pi, near(1, 0.01));
+    CHECK_THAT(detail::to_vector(shell.numbers(part, "density")).mean() * 2 * pi, near(1, 0.01));
   }
   CHECK(shell.numbers("own/parameters.csv", "standard_error")[0] > 0);
   CHECK(is_missing(shell.numbers("other/parameters.csv", "standard_error")[0]));

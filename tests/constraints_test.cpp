@@ -76,7 +76,7 @@ TEST_CASE("states are sorted as far as enumeration says that the constraints all
       return true;
     };
     const std::vector<int> wanted =
-        sort_order(to_span(generated(n, [&] { return random.uniform(); })));
+        detail::sort_order(detail::to_span(detail::generated(n, [&] { return random.uniform(); })));
     std::vector<int> ranks(n);
     std::iota(ranks.begin(), ranks.end(), 0);
     std::vector<int> order = wanted;
@@ -84,7 +84,7 @@ TEST_CASE("states are sorted as far as enumeration says that the constraints all
       std::ranges::next_permutation(ranks);
       std::ranges::transform(ranks, order.begin(), [&](int rank) { return wanted[rank]; });
     }
-    CHECK(Symmetry{model, {}}.nearest(wanted) == order);
+    CHECK(detail::Symmetry{model, {}}.nearest(wanted) == order);
   }
 }
 

@@ -48,11 +48,12 @@ TEST_CASE("quadrature gives every family's moments", "[diagnostics]") {
     for (const auto& state : family.states) {
       CAPTURE(family.name(), state);
       const Vector moments =
-          partial_moments(family.stream(), state.data(), [](double y) { return y; });
+          detail::partial_moments(family.stream(), state.data(), [](double y) { return y; });
       if (family.stream().about.support == Support::angle && state[1] > 1e4) continue;
       CHECK_THAT(moments[0], near(1, 1e-6));
       if (!family.stream().about.has_variance) continue;
-      CHECK_THAT(moments[2] / partial_moments(family.stream(), state.data(), {})[2], near(1, 1e-6));
+      CHECK_THAT(moments[2] / detail::partial_moments(family.stream(), state.data(), {})[2],
+                 near(1, 1e-6));
     }
   }
 }
@@ -62,7 +63,7 @@ TEST_CASE("a homogeneous model's exact autocorrelation has its closed form", "[d
   model.parameters().emission << 0, 3, 1, 1;
   model.set_transition_matrix({{0.9, 0.1}, {0.2, 0.8}});
   const Tracks tracks = simulate(model, hourly_tracks({50, 20}), 1).tracks;
-  const Vector lags = ExpectedSeries{model, tracks, "y", {}}.autocorrelation(5);
+  const Vector lags = detail::ExpectedSeries{model, tracks, "y", {}}.autocorrelation(5);
   for (int lag = 1; lag <= 5; ++lag)
     CHECK_THAT(lags[lag], near(2.0 / 3 * std::pow(0.7, lag), 1e-12));
 }

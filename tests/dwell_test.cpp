@@ -78,8 +78,8 @@ TEST_CASE("a semi-Markov model matches the enumeration of its bouts", "[dwell]")
     const Model model = bouts_model(kind);
     Vector initial = model.parameters().initial;
     if (kind.kind == Initial::Kind::stationary) {
-      initial =
-          stationary_distribution(model.transition_matrix()).cwiseProduct(Vector{{7, 2.5, 4}});
+      initial = detail::stationary_distribution(model.transition_matrix())
+                    .cwiseProduct(Vector{{7, 2.5, 4}});
       initial /= initial.sum();
     }
     const Paths all{model, initial, y, 7};
@@ -159,7 +159,7 @@ TEST_CASE("the range grows until the tail no longer matters", "[dwell]") {
   const Problem wide{model, tracks, {.ages = 800}};
   CHECK_THAT(log_likelihood(model, tracks), near(Likelihood{wide}(wide.point()), 1e-5));
   // So long a history is worked out again block by block.
-  CHECK((expectations(wide, wide.point()).weights - smoothed_probabilities(model, tracks))
+  CHECK((detail::expectations(wide, wide.point()).weights - smoothed_probabilities(model, tracks))
             .cwiseAbs()
             .maxCoeff() < 1e-5);
   check_recovery(model, tracks);
@@ -201,7 +201,7 @@ TEST_CASE("a bout far in the tail has its exact likelihood, and a search finds t
   }
   const Tracks tracks{Table{{"y", y}}};
   CHECK_THAT(log_likelihood(model, tracks), near(exact, 1e-6));
-  const Problem short_range{model, tracks, {.ages = ages_needed(model, tracks.longest())}};
+  const Problem short_range{model, tracks, {.ages = detail::ages_needed(model, tracks.longest())}};
   CHECK(Likelihood{short_range}(short_range.point()) > exact + 10);
   Filter filter{model};
   for (const double value : y) filter.push({value});

@@ -17,7 +17,7 @@ using namespace pugmark;
 
 namespace {
 
-Numbers sorted_draws(const Stream& stream, const std::vector<double>& state, int count) {
+Numbers sorted_draws(const detail::Stream& stream, const std::vector<double>& state, int count) {
   Random random{3};
   Numbers draws(count);
   for (double& draw : draws) draw = stream.sample(random, state.data());
@@ -26,7 +26,8 @@ Numbers sorted_draws(const Stream& stream, const std::vector<double>& state, int
 }
 
 /// The probability of (a, b], from the density alone.
-double integrate(const Stream& stream, const std::vector<double>& state, double a, double b) {
+double integrate(const detail::Stream& stream, const std::vector<double>& state, double a,
+                 double b) {
   const auto density = [&](double y) { return std::exp(stream.log_density(y, state.data())); };
   const Support support = stream.about.support;
   if (stream.about.discrete()) {
@@ -60,7 +61,7 @@ void each_state(Check check) {
 }  // namespace
 
 TEST_CASE("densities integrate to their CDFs, and so to 1", "[emission]") {
-  each_state([](const Stream& stream, const std::vector<double>& state) {
+  each_state([](const detail::Stream& stream, const std::vector<double>& state) {
     Numbers draws = sorted_draws(stream, state, 4000);
     const bool ones = !stream.about.discrete() && stream.about.has_mass_at(1);
     if (!stream.about.discrete())
@@ -83,7 +84,7 @@ TEST_CASE("densities integrate to their CDFs, and so to 1", "[emission]") {
 }
 
 TEST_CASE("draws match the CDF, the mean and the variance", "[emission]") {
-  each_state([](const Stream& stream, const std::vector<double>& state) {
+  each_state([](const detail::Stream& stream, const std::vector<double>& state) {
     constexpr int count = 20000;
     const Numbers draws = sorted_draws(stream, state, count);
     double distance = 0;
@@ -94,7 +95,7 @@ TEST_CASE("draws match the CDF, the mean and the variance", "[emission]") {
     }
     CHECK(distance < 1.95 / std::sqrt(count));  // Kolmogorov's 99.9% point
     if (!stream.about.has_variance) return;
-    const Vector errors = (to_vector(draws).array() - stream.mean(state.data())) /
+    const Vector errors = (detail::to_vector(draws).array() - stream.mean(state.data())) /
                           std::sqrt(stream.variance(state.data()));
     CHECK_THAT(errors.mean(), near(0, 4 / std::sqrt(count)));
     CHECK_THAT(errors.squaredNorm() / count,
@@ -107,7 +108,7 @@ TEST_CASE("parameters mean what the docs say, also in extreme cases", "[emission
   const auto check = [](const auto& family, const std::vector<double>& state,
                         const auto& distribution, double y) {
     CAPTURE(state, y);
-    CHECK_THAT(FamilyStream{family}.log_density(y, state.data()),
+    CHECK_THAT(detail::FamilyStream{family}.log_density(y, state.data()),
                near(std::log(pdf(distribution, y)), 1e-8));
   };
   check(Gamma{"y"}, {6, 3}, math::gamma_distribution<>{4, 1.5}, 2.5);
@@ -138,16 +139,16 @@ TEST_CASE("the M-step is the weighted maximum, and the information the expected 
           "[emission]") {
   for (const auto& family : families::all()) {
     CAPTURE(family.name());
-    const Stream& stream = family.stream();
+    const detail::Stream& stream = family.stream();
     const Numbers y = sorted_draws(stream, family.states[1], 20000);
     const Matrix features = stream.features(y);
     Random random{5};
     const Vector weights = Vector::NullaryExpr(std::ssize(y), [&] { return random.uniform(); });
     std::vector<double> best = family.states[0];
-    WeightedFit{family.model(), 0, features}.maximise(weights.data(), best.data(), 1e-10);
+    detail::WeightedFit{family.model(), 0, features}.maximise(weights.data(), best.data(), 1e-10);
 
     Model one = Hmm{1, family.streams};
-    one.parameters().emission = to_vector(best);
+    one.parameters().emission = detail::to_vector(best);
     const Problem problem{one, Tracks{Table{detail::as_column(stream, y)}}};
     Evaluation at{problem.domain()};
     at.point = problem.point();
@@ -156,7 +157,7 @@ TEST_CASE("the M-step is the weighted maximum, and the information the expected 
       const auto objective = [&](double step) {
         std::vector<double> moved = best;
         const Link link = stream.about.parameters[k].link;
-        moved[k] = from_link_scale(link, to_link_scale(link, moved[k]) + step);
+        moved[k] = detail::from_link_scale(link, detail::to_link_scale(link, moved[k]) + step);
         double total = 0;
         for (Index t = 0; t < weights.size(); ++t)
           total += weights[t] * stream.log_density(y[t], moved.data());

@@ -119,7 +119,7 @@ TEST_CASE("a mean near pi wraps, and one fixed at pi stays exactly pi", "[fit]")
 TEST_CASE("given values are the start, and the states come back in order", "[fit]") {
   const Tracks tracks = simulate(steps_by_hour(), hourly_tracks({2000}), 5).tracks;
   Model backwards = steps_by_hour();
-  backwards.parameters() = with_states(backwards, backwards.parameters(), {1, 0});
+  backwards.parameters() = detail::with_states(backwards, backwards.parameters(), {1, 0});
   double first = missing;
   const auto fitted =
       fit_em(backwards, tracks,

@@ -32,8 +32,9 @@ Matrix rows_for(const Filter& filter, const Tracks& tracks) {
   for (Index k = 0; const std::string& name : filter.columns()) {
     const Names levels =
         name == "habitat" ? habitats().values : (name == "call" ? Names{"none", "click"} : Names{});
-    rows.row(k++) = to_vector(levels.empty() ? tracks.table().numbers(name)
-                                             : read_levels(tracks.table(), name, levels, ""));
+    rows.row(k++) =
+        detail::to_vector(levels.empty() ? tracks.table().numbers(name)
+                                         : detail::read_levels(tracks.table(), name, levels, ""));
   }
   return rows;
 }
@@ -124,7 +125,7 @@ TEST_CASE("a forecast is the filter times the matrices to come, with the mixture
 
 TEST_CASE("terms of 12 and of 24 hours keep the whole day", "[forecast]") {
   const Transition both{Terms{Sinusoidal{"hour", 12}, Sinusoidal{"hour"}}};
-  CHECK(cycle_ending_at(both, Vector{{3}}, 1).cols() == 24);
+  CHECK(detail::cycle_ending_at(both, Vector{{3}}, 1).cols() == 24);
   Model model = Hmm{2, Normal{"y"}, Sinusoidal{"hour", 12}};
   model.parameters().emission << 0, 4, 1, 2;
   model.add_effect("y", "mean", Sinusoidal{"hour"});

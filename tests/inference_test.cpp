@@ -96,7 +96,8 @@ TEST_CASE("a missing value drops out of its own stream only", "[inference]") {
   const Tracks tracks{Table{{"count", {missing, 0, missing}},
                             {"angle", {missing, missing, 3.141593}},
                             {"step", {1, missing, missing}}}};
-  const double turn = 0.5 - std::log(2 * pi * boost::math::cyl_bessel_i(0, 0.5, MathPolicy{}));
+  const double turn =
+      0.5 - std::log(2 * pi * boost::math::cyl_bessel_i(0, 0.5, detail::MathPolicy{}));
   CHECK_THAT(log_likelihood(model, tracks), close_to(std::log(2) - 2 - 3 + turn));
 }
 
@@ -108,7 +109,7 @@ TEST_CASE("a set's result does not depend on the sets beside it", "[inference]")
   pass.run(sets[0]);
   const Evaluation alone = sets[0];
   problem.coordinates.part(sets[1].point, problem.coordinates.transition_block(0, 0))[0] = -800;
-  pass.run(std::array{Request{&sets[1]}, Request{sets.data()}});
+  pass.run(std::array{detail::Request{&sets[1]}, detail::Request{sets.data()}});
   CHECK(sets[0].value == alone.value);
   CHECK(sets[0].gradient == alone.gradient);
 }

@@ -110,8 +110,8 @@ TEST_CASE("simulation draws the intercepts of new individuals", "[levels]") {
 TEST_CASE("a swap of the states' meaning is found", "[levels]") {
   Model model = with_intercepts(herd({0, 0}, 1, 1));
   model.parameters().emission << 4, 6, 1, 1, 1.5, 0, 1.5, -1;
-  CHECK_FALSE(swapped_states(model, model.parameters(), {"id", "1"}));
-  CHECK(swapped_states(model, model.parameters(), {"id", "2"}) == std::array{0, 1});
+  CHECK_FALSE(detail::swapped_states(model, model.parameters(), {"id", "1"}));
+  CHECK(detail::swapped_states(model, model.parameters(), {"id", "2"}) == std::array{0, 1});
 }
 
 TEST_CASE("a held-out animal is scored over all the intercepts that it may have", "[levels]") {
@@ -127,7 +127,7 @@ TEST_CASE("a held-out animal is scored over all the intercepts that it may have"
     y[row] += std::floor(static_cast<double>(row) / rows) - 2;
   tracks.set({"y", y});
   double marginal = 0;  // normal, with covariance 1 + 4 between an animal's rows
-  const Matrix animals = to_vector(y).reshaped(20, 6);
+  const Matrix animals = detail::to_vector(y).reshaped(20, 6);
   for (const auto own : animals.colwise())
     marginal -= (rows * std::log(2 * pi) + std::log(1 + 4 * rows) + own.squaredNorm() -
                  4 * square(own.sum()) / (1 + 4 * rows)) /

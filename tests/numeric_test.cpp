@@ -1,10 +1,10 @@
 #include "support/catch.hpp"
 
-#include <pugmark/numeric/ascent.hpp>
-#include <pugmark/numeric/dual.hpp>
+#include <pugmark/detail/linear/stationary.hpp>
+#include <pugmark/detail/linear/whitening.hpp>
+#include <pugmark/detail/optimiser/ascent.hpp>
+#include <pugmark/detail/simd/dual.hpp>
 #include <pugmark/numeric/random.hpp>
-#include <pugmark/numeric/stationary.hpp>
-#include <pugmark/numeric/whitening.hpp>
 
 #include <boost/math/special_functions/bessel.hpp>
 #include <boost/math/special_functions/digamma.hpp>
@@ -47,16 +47,16 @@ TEST_CASE("special functions hold where the plain formulas overflow or cancel", 
   };
   for (const double x : {1e-9, 0.001, 3.0, 19.9, 20.0, 60.0, 715.0, 5000.0}) {
     const long double exact = x;
-    CHECK_THAT(
-        ratio(scaled_bessel<0>(broadcast(x)), math::cyl_bessel_i(0, exact) * std::exp(-exact)),
-        near(1, 1e-14));
-    CHECK_THAT(
-        ratio(scaled_bessel<1>(broadcast(x)), math::cyl_bessel_i(1, exact) * std::exp(-exact)),
-        near(1, 1e-14));
+    CHECK_THAT(ratio(detail::scaled_bessel<0>(broadcast(x)),
+                     math::cyl_bessel_i(0, exact) * std::exp(-exact)),
+               near(1, 1e-14));
+    CHECK_THAT(ratio(detail::scaled_bessel<1>(broadcast(x)),
+                     math::cyl_bessel_i(1, exact) * std::exp(-exact)),
+               near(1, 1e-14));
   }
   for (const double x : {1e-12, 0.001, 0.7, 9.9, 10.0, 99.0, 1e4}) {
     const long double k = x;
-    const StirlingGap gap = stirling_gap(broadcast(x));
+    const detail::StirlingGap gap = detail::stirling_gap(broadcast(x));
     CHECK_THAT(gap.value[0],
                close_to(static_cast<double>(k * std::log(k) - k - math::lgamma(k)), 1e-13));
     CHECK_THAT(ratio(gap.slope, std::log(k) - math::digamma(k)), near(1, 1e-12));
@@ -82,7 +82,7 @@ TEST_CASE("dual numbers differentiate every function they offer", "[numeric]") {
     using std::abs, std::cos, std::pow, std::sin, std::sqrt;
     return exp(-x) * log(x) / sqrt(x) + abs(1 - x) * cos(x) - pow(x, sin(x));
   };
-  Dual<1> x{1.7};
+  detail::Dual<1> x{1.7};
   x.slope[0] = broadcast(1);
   CHECK_THAT(function(x).value[0], close_to(function(1.7)));
   CHECK_THAT(function(x).slope[0][0],
@@ -93,9 +93,9 @@ TEST_CASE("dual numbers differentiate every function they offer", "[numeric]") {
 
 TEST_CASE("stationary distributions survive states that are hardly ever left", "[numeric]") {
   const Matrix sticky{{1, 1e-40}, {3e-40, 1}};
-  CHECK_THAT(stationary_distribution(sticky)[0], near(0.75, 1e-15));
+  CHECK_THAT(detail::stationary_distribution(sticky)[0], near(0.75, 1e-15));
   const Matrix absorbing{{0.5, 0.5, 0}, {0, 0.5, 0.5}, {0, 0, 1}};
-  CHECK_THAT(stationary_distribution(absorbing)[2], near(1, 1e-15));
+  CHECK_THAT(detail::stationary_distribution(absorbing)[2], near(1, 1e-15));
 }
 
 TEST_CASE("whitening keeps the predictors and leaves out a redundant term", "[numeric]") {
@@ -105,7 +105,8 @@ TEST_CASE("whitening keeps the predictors and leaves out a redundant term", "[nu
   raw.col(1).array() += 1e6;
   raw.col(3) = 2 * raw.col(2) - raw.col(0);
   Matrix white = raw;
-  const Whitening whitening = whiten(white, Vector::Ones(50), [](Index) { return false; });
+  const detail::Whitening whitening =
+      detail::whiten(white, Vector::Ones(50), [](Index) { return false; });
   REQUIRE(whitening.rank() == 3);
   CHECK_THAT(white.col(0).dot(white.col(1)), near(0, 1e-9));
   CHECK_THAT((white.lazyProduct(whitening.forward) - raw).norm(), near(0, 1e-8));
@@ -115,7 +116,7 @@ TEST_CASE("whitening keeps the predictors and leaves out a redundant term", "[nu
 TEST_CASE("the optimiser climbs Rosenbrock's ridge and backs away from NaN", "[numeric]") {
   Domain domain;
   domain.add_block({2, 2, 0});
-  Ascent ascent{domain};
+  detail::Ascent ascent{domain};
   const Vector top =
       ascent
           .maximise(Vector{{-1.2, 1, 7}}, {.tolerance = 1e-14},
@@ -128,6 +129,6 @@ TEST_CASE("the optimiser climbs Rosenbrock's ridge and backs away from NaN", "[n
                       at.information[0].setIdentity();
                     })
           .point;
-  CHECK(ascent.outcome() == Ascent::Outcome::converged);
+  CHECK(ascent.outcome() == detail::Ascent::Outcome::converged);
   CHECK_THAT((top - Vector{{1, 1, 7}}).norm(), near(0, 1e-5));
 }

@@ -191,7 +191,7 @@ TEST_CASE("dives have their duration, depth and events, and broken ones are drop
   for (std::size_t k = 0; k < depths.size(); ++k)
     time.push_back(midnight + 10.0 * static_cast<double>(k));
   for (const double sign : {1, -1}) {
-    const Vector readings = sign * to_vector(depths);
+    const Vector readings = sign * detail::to_vector(depths);
     const Table record{{"time", time},
                        {"depth", Numbers(readings.begin(), readings.end())},
                        {"buzz", Numbers(depths.size(), 1)}};

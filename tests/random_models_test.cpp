@@ -26,14 +26,14 @@ class Composer {
     if (chance(0.4)) made.add_effect("y", family.stream().about.parameters[0].name, terms());
     if (dwell_) made.set_dwell(NegativeBinomial{"dwell"});
     made.set_groups(chance(0.2) ? 2 : 1);
-    Parameters& values = made.parameters();
+    detail::Parameters& values = made.parameters();
     for (int state = 0; state < count; ++state) {
-      for (Index row = 0; const Layout::Row& own : made.layout().rows()) {
+      for (Index row = 0; const detail::Layout::Row& own : made.layout().rows()) {
         const double usual = row < family.stream().size()
-                                 ? to_link_scale(own.link, family.states[state % 2][row])
+                                 ? detail::to_link_scale(own.link, family.states[state % 2][row])
                                  : 0;
-        values.emission(row++, state) =
-            from_link_scale(own.link, usual + (own.coefficient ? 0.1 : 0.5) * random_.normal());
+        values.emission(row++, state) = detail::from_link_scale(
+            own.link, usual + (own.coefficient ? 0.1 : 0.5) * random_.normal());
       }
     }
     const double wildness = chance(0.2) ? 300 : 1;
@@ -102,29 +102,29 @@ class Composer {
 };
 
 oracle::Hmm plain_chain(const Model& model, const Tracks& tracks, int group) {
-  const Matrix terms = model.transition().basis(read_covariates(model.transition(), tracks),
+  const Matrix terms = model.transition().basis(detail::read_covariates(model.transition(), tracks),
                                                 [](Index) { return ""; });
   const auto move = [&model, terms, group](Index row, int from, int to) {
     return oracle::log_transition(model, terms.col(row), from, to, group);
   };
   std::vector<Numbers> columns;
   for (const auto& stream : model.streams())
-    columns.push_back(read_margin(*stream, tracks.table()));
-  return {model.states(),
-          [&model, move](Index row, int state) {
-            return model.transition().memoryless() ? move(row, 0, state)
-                                                   : std::log(model.parameters().initial[state]);
-          },
-          move,
-          [&model, columns, parameters = RowParameters{model, tracks}](Index row, int state) {
-            double total = 0;
-            for (std::size_t s = 0; s < columns.size(); ++s)
-              total += is_missing(columns[s][row])
-                           ? 0
-                           : model.streams()[s]->log_density(columns[s][row],
-                                                             parameters.of(s, row, state));
-            return total;
-          }};
+    columns.push_back(detail::read_margin(*stream, tracks.table()));
+  return {
+      model.states(),
+      [&model, move](Index row, int state) {
+        return model.transition().memoryless() ? move(row, 0, state)
+                                               : std::log(model.parameters().initial[state]);
+      },
+      move,
+      [&model, columns, parameters = detail::RowParameters{model, tracks}](Index row, int state) {
+        double total = 0;
+        for (std::size_t s = 0; s < columns.size(); ++s)
+          total += is_missing(columns[s][row]) ? 0
+                                               : model.streams()[s]->log_density(
+                                                     columns[s][row], parameters.of(s, row, state));
+        return total;
+      }};
 }
 
 /// A semi-Markov model as a chain over each state and the rows that its bout has left, of which the

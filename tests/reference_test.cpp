@@ -18,7 +18,7 @@ TEST_CASE("log-likelihoods, paths, smoothed probabilities and residuals", "[refe
     CHECK(path == json["viterbi"].get<std::string>());
     const Matrix smoothed = smoothed_probabilities(model, tracks);
     for (std::size_t k = 0; const int row : json["rows"]) {
-      const Vector expected = to_vector(json["smoothed"][k++].get<Numbers>());
+      const Vector expected = detail::to_vector(json["smoothed"][k++].get<Numbers>());
       CHECK_THAT((smoothed.row(row - 1).transpose() - expected).cwiseAbs().maxCoeff(),
                  near(0, 1e-6));
     }
@@ -104,7 +104,7 @@ TEST_CASE("the pilot whales' likelihoods and groups", "[reference]") {
     const Matrix probabilities = group_probabilities(model, tracks);
     for (Index whale = 0;
          const Numbers expected : json.value("group_probabilities", reference::Json::array())) {
-      CHECK_THAT((probabilities.row(whale++).transpose() - to_vector(expected)).norm(),
+      CHECK_THAT((probabilities.row(whale++).transpose() - detail::to_vector(expected)).norm(),
                  near(0, 1e-6));
     }
   }

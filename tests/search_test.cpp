@@ -19,7 +19,7 @@ const Tracks& awkward_tracks() {
 }
 
 Tracks simulated_track(const Numbers& y, double scale = 1) {
-  const Vector scaled = scale * to_vector(y);
+  const Vector scaled = scale * detail::to_vector(y);
   return Tracks{Table{{"y", Numbers(scaled.begin(), scaled.end())}}};
 }
 

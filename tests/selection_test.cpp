@@ -29,8 +29,10 @@ TEST_CASE("a restated model has the likelihood of the model nested in it", "[sel
   for (const Transition& transition :
        {Transition{Hourly{"hour"}}, Transition{Sinusoidal{"hour", 24, 2}}}) {
     const Problem larger{Hmm{4, Gamma{"y"}, transition}, tracks};
-    const Parameters restated =
-        Embedding{smaller.model, larger, tracks}.seeds(false, false).front().parameters;
+    const detail::Parameters restated = detail::Embedding{smaller.model, larger, tracks}
+                                            .given_starts(false, false)
+                                            .front()
+                                            .parameters;
     CHECK_THAT(Likelihood{larger}(larger.coordinates.point(restated)),
                near(smaller.log_likelihood, 1e-5));
   }

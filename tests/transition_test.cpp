@@ -169,7 +169,7 @@ TEST_CASE("simulated transitions follow the covariates of the row they lead into
 }
 
 TEST_CASE("rows five hours apart take five days to come round", "[transition]") {
-  const Matrix cycle = cycle_ending_at(Transition{Sinusoidal{"hour"}}, Vector{{22}}, 5);
+  const Matrix cycle = detail::cycle_ending_at(Transition{Sinusoidal{"hour"}}, Vector{{22}}, 5);
   REQUIRE(cycle.cols() == 24);
   CHECK_THAT(cycle(0, 0), near(3, 1e-12));
   CHECK_THAT(cycle(0, 22), near(17, 1e-12));

@@ -66,7 +66,7 @@ void random_intercepts(const Folder& folder) {
   for (const FittedSmooth& smooth : fitted.smooths) results.push_back(smooth.sd());
   results.push_back(seconds);
   folder.table("random", tracks);
-  folder.numbers("random_fit", to_vector(results));
+  folder.numbers("random_fit", detail::to_vector(results));
 }
 
 void write_point(const Folder& folder, const std::string& name, const Model& model) {

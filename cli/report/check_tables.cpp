@@ -14,10 +14,11 @@ void add_boxes(const Subject& subject, std::size_t s, Tidy& table) {
   }
   for (std::size_t state = 0; state < by_state.size(); ++state) {
     Numbers& own = by_state[state];
-    sort_numbers(own);
+    pugmark::detail::sort_numbers(own);
     if (!own.empty())
-      table.add(subject.column(s), subject.states[state], own.front(), quantile(own, 0.25),
-                quantile(own, 0.5), quantile(own, 0.75), own.back());
+      table.add(subject.column(s), subject.states[state], own.front(),
+                pugmark::detail::quantile(own, 0.25), pugmark::detail::quantile(own, 0.5),
+                pugmark::detail::quantile(own, 0.75), own.back());
   }
 }
 
@@ -72,7 +73,7 @@ void add_check_tables(const Subject& subject, Tables& tables) {
     tables["mean_by_hour"].note = tables["autocorrelation"].note =
         concatenate("From ", timed.rows(), " rows, in stretches spread over the tracks.");
   }
-  const int max_lag = lags_to_check(timed);
+  const int max_lag = pugmark::detail::lags_to_check(timed);
   for (std::size_t s = 0; const Residuals& residuals :
                           pseudo_residuals(*subject.model, *subject.tracks, 1, subject.threads)) {
     if (subject.dives && subject.about(s).support != Support::binary &&

@@ -1,7 +1,7 @@
 #include "report/tables.hpp"
 
 #include <pugmark/analysis/replicates.hpp>
-#include <pugmark/inference/row_parameters.hpp>
+#include <pugmark/detail/pass/row_parameters.hpp>
 
 #include <numbers>
 
@@ -19,9 +19,12 @@ struct Bins {
       : count(static_cast<int>(
             std::clamp(1.5 * std::sqrt(static_cast<double>(sorted.size())), 8.0, 48.0))) {
     // A few far values would squeeze all the others into one bin.
-    low = support == Support::angle ? -pi : quantile(sorted, sorted.size() > 2000 ? 0.0005 : 0);
-    const double high =
-        support == Support::angle ? pi : quantile(sorted, sorted.size() > 2000 ? 0.9995 : 1);
+    low = support == Support::angle
+              ? -pi
+              : pugmark::detail::quantile(sorted, sorted.size() > 2000 ? 0.0005 : 0);
+    const double high = support == Support::angle
+                            ? pi
+                            : pugmark::detail::quantile(sorted, sorted.size() > 2000 ? 0.9995 : 1);
     width = high > low ? (high - low) / count : 1;
     const auto whole = [&](double value) {
       return std::abs(std::remainder(value / unit, 1)) < (unit == 1 ? 1e-9 : 0.06);
@@ -35,21 +38,22 @@ struct Bins {
 };
 
 /// The values that the histogram shows, sorted and on the scale of its axis.
-Numbers histogram_values(const Numbers& values, const Stream::Description& about, bool logs) {
+Numbers histogram_values(const Numbers& values, const pugmark::detail::Stream::Description& about,
+                         bool logs) {
   Numbers scaled;
   for (const double value : values) {
     if (is_missing(value) || (!about.discrete() && about.has_mass_at(value))) continue;
     scaled.push_back(logs ? std::log10(value)
                           : (about.support == Support::angle ? wrap_angle(value) : value));
   }
-  sort_numbers(scaled);
+  pugmark::detail::sort_numbers(scaled);
   return scaled;
 }
 
 /// The parameters of `count` observed rows, evenly spread over a state's probability.
 std::vector<const double*> typical_parameters(const Subject& subject, std::size_t s,
-                                              const RowParameters& parameters, int state,
-                                              double weight, int count) {
+                                              const pugmark::detail::RowParameters& parameters,
+                                              int state, double weight, int count) {
   std::vector<const double*> chosen;
   double passed = 0;
   for (Index row = 0; row < subject.tracks->rows(); ++row) {
@@ -76,9 +80,9 @@ void add_bars(const std::string& column, const Numbers& scaled, const Bins& bins
   }
 }
 
-void add_densities(const Subject& subject, std::size_t s, const RowParameters& parameters,
-                   Tidy& table) {
-  const Stream& stream = *subject.margin(s).stream;
+void add_densities(const Subject& subject, std::size_t s,
+                   const pugmark::detail::RowParameters& parameters, Tidy& table) {
+  const pugmark::detail::Stream& stream = *subject.margin(s).stream;
   const auto& about = stream.about;
   const bool logs = subject.logarithmic[s];
   const Numbers scaled = histogram_values(subject.values[s], about, logs);
@@ -101,10 +105,12 @@ void add_densities(const Subject& subject, std::size_t s, const RowParameters& p
     typical.push_back(typical_parameters(subject, s, parameters, state, weights[state], count));
   const int points = about.discrete() ? bins.count : 161;
   for (int k = 0; k < points; ++k) {
-    const double y = about.discrete()
-                         ? nearest_multiple(bins.low + (k + 0.5) * bins.width - unit / 4, unit)
-                         : natural(bins.low + bins.width * bins.count * k / (points - 1), logs);
-    if (!objection(about.support, y).empty() || (!about.discrete() && about.has_mass_at(y)))
+    const double y =
+        about.discrete()
+            ? pugmark::detail::nearest_multiple(bins.low + (k + 0.5) * bins.width - unit / 4, unit)
+            : natural(bins.low + bins.width * bins.count * k / (points - 1), logs);
+    if (!pugmark::detail::objection(about.support, y).empty() ||
+        (!about.discrete() && about.has_mass_at(y)))
       continue;
     double total = 0;
     for (int state = 0; state < weights.size(); ++state) {
@@ -121,7 +127,7 @@ void add_densities(const Subject& subject, std::size_t s, const RowParameters& p
 }  // namespace
 
 void add_density_table(const Subject& subject, Tables& tables) {
-  const RowParameters parameters{*subject.model, *subject.tracks};
+  const pugmark::detail::RowParameters parameters{*subject.model, *subject.tracks};
   for (std::size_t s = 0; s < subject.values.size(); ++s)
     add_densities(subject, s, parameters, tables["densities"]);
 }

@@ -32,8 +32,8 @@ void add_states(const Subject& subject, Tidy& table) {
 void add_transitions(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
                      Tidy& table) {
   const Model& model = *subject.model;
-  const TypicalCycle& typical = uncertainty.typical_cycle();
-  const LongRun average{model.transition(), typical};
+  const pugmark::detail::TypicalCycle& typical = uncertainty.typical_cycle();
+  const pugmark::detail::LongRun average{model.transition(), typical};
   for (int group = 0; group < model.groups() && model.states() > 1; ++group) {
     const auto entries = [&](const Model& moved) -> Vector {
       return average(moved, group).transitions.transpose().reshaped();
@@ -59,8 +59,8 @@ Json level_of(const Transition& transition, const std::string& covariate, double
 
 Numbers grid_of(const Subject& subject, const Transition& transition,
                 const std::string& covariate) {
-  Numbers values = read_covariate(transition, *subject.tracks, covariate);
-  sort_numbers(values);
+  Numbers values = pugmark::detail::read_covariate(transition, *subject.tracks, covariate);
+  pugmark::detail::sort_numbers(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
   constexpr int points = 60;
   if (values.size() <= points || transition.levels().contains(covariate)) return values;
@@ -108,9 +108,9 @@ void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool int
 
 void add_effects(const Subject& subject, const Uncertainty& uncertainty, bool intervals,
                  Tidy& table) {
-  const Layout& layout = subject.model->layout();
-  for (const Effect& effect : layout.effects()) {
-    const Layout::Row& base = layout.rows()[layout.base_row(effect)];
+  const pugmark::detail::Layout& layout = subject.model->layout();
+  for (const pugmark::detail::Effect& effect : layout.effects()) {
+    const pugmark::detail::Layout::Row& base = layout.rows()[layout.base_row(effect)];
     for (const std::string& name : effect.covariates()) {
       Numbers grid;
       if (std::ranges::count(effect.terms.covariates(), name) > 0)
@@ -133,7 +133,7 @@ void add_dwell_times(const Subject& subject, Tidy& table) {
   const Model& model = *subject.model;
   const std::vector<Bout> all = bouts(subject.path, *subject.tracks);
   for (int state = 0; model.semi_markov() && state < model.states(); ++state) {
-    const Stream& counts = *model.layout().dwell();
+    const pugmark::detail::Stream& counts = *model.layout().dwell();
     const double* own = model.values(model.streams().size(), state);
     const auto whole = [&](const Bout& bout) { return bout.state == state && !bout.censored; };
     const auto total = static_cast<double>(std::ranges::count_if(all, whole));

@@ -4,11 +4,11 @@
 #include "terminal.hpp"
 
 #include <pugmark/analysis/replicates.hpp>
+#include <pugmark/detail/model/relabel.hpp>
 #include <pugmark/inference/viterbi.hpp>
 #include <pugmark/io/csv.hpp>
 #include <pugmark/io/roles.hpp>
 #include <pugmark/io/summaries.hpp>
-#include <pugmark/model/relabel.hpp>
 
 #include <set>
 
@@ -19,14 +19,14 @@ extern const char* const page_shell;  // made by assets.cmake
 namespace {
 
 /// Long-tailed positive values.
-bool reads_better_in_logs(const Stream& stream, Numbers values) {
+bool reads_better_in_logs(const pugmark::detail::Stream& stream, Numbers values) {
   std::erase_if(values, [](double value) { return !(value > 0); });
-  sort_numbers(values);
+  pugmark::detail::sort_numbers(values);
   const bool positive = stream.about.support == Support::positive ||
                         stream.about.support == Support::positive_or_zero;
   return positive && !stream.about.discrete() && !values.empty() &&
-         quantile(values, 0.95) > 20 * quantile(values, 0.05) &&
-         quantile(values, 0.99) > 4 * quantile(values, 0.5);
+         pugmark::detail::quantile(values, 0.95) > 20 * pugmark::detail::quantile(values, 0.05) &&
+         pugmark::detail::quantile(values, 0.99) > 4 * pugmark::detail::quantile(values, 0.5);
 }
 
 Subject subject_of(const Options& options, const Model& model, const DataSet& data,
@@ -46,9 +46,9 @@ Subject subject_of(const Options& options, const Model& model, const DataSet& da
   for (int state = 1; std::ssize(subject.states) < model.states(); ++state)
     subject.states.push_back(concatenate("state ", state));
   for (std::size_t s = 0; s < model.layout().margins().size(); ++s) {
-    const Stream& stream = *subject.margin(s).stream;
+    const pugmark::detail::Stream& stream = *subject.margin(s).stream;
     subject.logarithmic.push_back(reads_better_in_logs(
-        stream, subject.values.emplace_back(read_margin(stream, tracks.table()))));
+        stream, subject.values.emplace_back(pugmark::detail::read_margin(stream, tracks.table()))));
     const std::string key = io::name_key(subject.column(s));
     subject.dives = subject.dives || key.find("depth") != std::string::npos;
     if (key.find("dur") != std::string::npos && (stream.about.support == Support::positive ||
@@ -83,7 +83,7 @@ Json streams_json(const Subject& subject, std::map<std::string, std::string> uni
     streams.push_back({{"name", about.column},
                        {"unit", units[about.column]},
                        {"angle", about.support == Support::angle},
-                       {"count", is_point_mass(about.support, 0.5)},
+                       {"count", pugmark::detail::is_point_mass(about.support, 0.5)},
                        {"levels", about.levels},
                        {"log", static_cast<bool>(subject.logarithmic[s])}});
   }
@@ -109,7 +109,8 @@ void describe_states(const Subject& subject, const std::string& unit, Json& summ
     const double rows = subject.assessment->mean_bouts[state];
     const std::string bout =
         interval > 0 ? io::rounded_duration(rows * interval) : io::rounded(rows, 2) + " rows";
-    const double mean = leading_mean(*subject.model, subject.model->parameters(), state);
+    const double mean =
+        pugmark::detail::leading_mean(*subject.model, subject.model->parameters(), state);
     summary.push_back(
         concatenate("In ", subject.states[state], " the mean ",
                     subject.about(0).levels.empty() ? "" : "index of ", subject.column(0),

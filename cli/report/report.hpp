@@ -2,7 +2,7 @@
 
 #include "assessment.hpp"
 
-#include <pugmark/fit/ranking.hpp>
+#include <pugmark/select/ranking.hpp>
 
 namespace cli {
 

@@ -2,7 +2,7 @@
 
 #include "assessment.hpp"
 
-#include <pugmark/fit/ranking.hpp>
+#include <pugmark/select/ranking.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -49,10 +49,10 @@ struct Subject {
       values{};  ///< per stream, in which a multivariate one counts for each column
 
   [[nodiscard]] const Setting& setting() const { return assessment->setting; }
-  [[nodiscard]] const Margin& margin(std::size_t stream) const {
+  [[nodiscard]] const pugmark::detail::Margin& margin(std::size_t stream) const {
     return model->layout().margins()[stream];
   }
-  [[nodiscard]] const Stream::Description& about(std::size_t stream) const {
+  [[nodiscard]] const pugmark::detail::Stream::Description& about(std::size_t stream) const {
     return margin(stream).stream->about;
   }
   [[nodiscard]] const std::string& column(std::size_t stream) const { return about(stream).column; }

@@ -14,8 +14,8 @@
 #include <pugmark/analysis/predictive.hpp>
 #include <pugmark/analysis/residuals.hpp>
 #include <pugmark/core.hpp>
-#include <pugmark/fit/cross_validation.hpp>
 #include <pugmark/fit/local.hpp>
-#include <pugmark/fit/selection.hpp>
 #include <pugmark/inference/filter.hpp>
 #include <pugmark/inference/positions.hpp>
+#include <pugmark/select/cross_validation.hpp>
+#include <pugmark/select/selection.hpp>

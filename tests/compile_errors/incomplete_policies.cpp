@@ -23,7 +23,7 @@ struct WithoutBasis {
 };
 
 #ifdef PUGMARK_EXPECT_ERRORS
-static_assert(!check_family<WithoutDensity>());
-static_assert(!check_transition<WithoutBasis>());
+static_assert(!detail::check_family<WithoutDensity>());
+static_assert(!detail::check_transition<WithoutBasis>());
 template Simulation pugmark::simulate(const Hmm<2, WithoutSampler>&, const Tracks&, std::uint64_t);
 #endif

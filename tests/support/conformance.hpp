@@ -48,7 +48,7 @@ inline void gradient_matches_differences(const Model& model, const Tracks& track
   Pass{problem, Lanes::one_set()}.run(alone);
 
   std::vector<Evaluation> sets(pack_width, alone);
-  std::vector<Request> requests;
+  std::vector<detail::Request> requests;
   for (Evaluation& set : sets) {
     requests.push_back({&set});
     set.point.array() += 0.01 * static_cast<double>(sets.size() - requests.size());

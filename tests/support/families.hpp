@@ -33,14 +33,14 @@ struct Case {
   Streams streams;
   std::vector<std::vector<double>> states;
 
-  [[nodiscard]] const Stream& stream() const { return *streams.front(); }
+  [[nodiscard]] const detail::Stream& stream() const { return *streams.front(); }
   [[nodiscard]] std::string name() const { return stream().about.label(); }
 
   /// The first two states, which persist.
   [[nodiscard]] Model model() const {
     Model made = Hmm{2, streams};
     for (int state = 0; state < 2; ++state)
-      made.parameters().emission.col(state) = to_vector(states[state]);
+      made.parameters().emission.col(state) = detail::to_vector(states[state]);
     made.set_transition_matrix({{0.9, 0.1}, {0.2, 0.8}});
     return made;
   }

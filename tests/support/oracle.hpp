@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pugmark/data/tracks.hpp>
-#include <pugmark/inference/observations.hpp>
+#include <pugmark/detail/pass/observations.hpp>
 #include <pugmark/model/model.hpp>
 
 #include <cmath>
@@ -31,7 +31,7 @@ inline std::function<double(Index, int)> emission_of(const Model& model, const T
   return [&](Index row, int state) {
     double total = 0;
     for (std::size_t s = 0; s < model.streams().size(); ++s) {
-      const double y = read_margin(*model.streams()[s], tracks.table())[row];
+      const double y = detail::read_margin(*model.streams()[s], tracks.table())[row];
       if (!is_missing(y)) total += model.streams()[s]->log_density(y, model.values(s, state));
     }
     return total;

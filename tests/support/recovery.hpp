@@ -11,7 +11,7 @@ inline pugmark::Fitted<> check_recovery(const pugmark::Model& truth,
   using namespace pugmark;
   Model blank = truth;
   blank.forget_values();
-  for (std::size_t e = 0; const Effect& effect : truth.layout().effects())
+  for (std::size_t e = 0; const detail::Effect& effect : truth.layout().effects())
     blank.set_centres(e++, Numbers(effect.linear()));
   Fitted<> fitted = fit(blank, tracks);
   CAPTURE(fitted.message);

@@ -1,6 +1,6 @@
 #include "support/reference.hpp"
 
-#include <pugmark/emission/by_name.hpp>
+#include <pugmark/detail/emission/by_name.hpp>
 
 namespace reference {
 
@@ -41,9 +41,9 @@ Case load(const std::string& name) {
   const Json json = Json::parse(std::ifstream{shared_path("reference/" + name + ".json")});
   Streams streams;
   for (const Json& stream : json["streams"])
-    streams.push_back(stream_by_name({{stream["column"].get<std::string>()},
-                                      stream["family"],
-                                      stream["parameters"].contains("zero_mass")}));
+    streams.push_back(detail::stream_by_name({{stream["column"].get<std::string>()},
+                                              stream["family"],
+                                              stream["parameters"].contains("zero_mass")}));
   const Json groups = json.value(
       "groups", Json::array({{{"weight", 1}, {"transition", json.value("transition", Json{})}}}));
   const auto count = static_cast<int>(groups[0]["transition"]["logits"].size());

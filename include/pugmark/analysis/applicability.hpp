@@ -1,8 +1,8 @@
 #pragma once
 
 #include <pugmark/analysis/replicates.hpp>
+#include <pugmark/detail/pass/row_parameters.hpp>
 #include <pugmark/inference/problem.hpp>
-#include <pugmark/inference/row_parameters.hpp>
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,7 @@
 // Decoding gives every row some state, however badly all of them describe it. These checks find
 // data that is not the kind that a model was fitted to.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Data that the model cannot describe. The message names the likely cause.
 class Inapplicable : public InputError {
@@ -189,7 +189,7 @@ inline void require_applicable(const Model& model, const Tracks& tracks) {
   // Before new individuals get their intercepts, which would absorb a change of units.
   detail::each_column_sample(
       model, tracks,
-      [&](const Margin& margin, const ColumnSample& sample, const std::string& whose) {
+      [&](const detail::Margin& margin, const ColumnSample& sample, const std::string& whose) {
         const auto& about = margin.stream->about;
         if (about.discrete() || about.support == Support::proportion ||
             about.support == Support::unit_interval)
@@ -199,14 +199,14 @@ inline void require_applicable(const Model& model, const Tracks& tracks) {
         throw Inapplicable(
             "the model cannot describe '", about.column, "'", whose, ": the values (median ",
             detail::roughly(sample.median()), ") are about ",
-            nearest_multiple(std::pow(10, std::abs(power)),
-                             std::pow(10, std::floor(std::abs(power)))),
+            detail::nearest_multiple(std::pow(10, std::abs(power)),
+                                     std::pow(10, std::floor(std::abs(power)))),
             " times too ", power > 0 ? "large" : "small", " for its states. The likely cause is ",
             detail::likely_units(power), "; convert them, or fit a model to this data");
       });
   detail::each_column_sample(
       with_new_levels(model, tracks), tracks,
-      [](const Margin& margin, const ColumnSample& sample, const std::string& whose) {
+      [](const detail::Margin& margin, const ColumnSample& sample, const std::string& whose) {
         if (!sample.is_out_of_reach()) return;
         throw Inapplicable("the model cannot describe '", margin.stream->about.column, "'", whose,
                            ": most of the values (median ", detail::roughly(sample.median()),
@@ -252,4 +252,4 @@ inline void require_familiar_covariates(const CovariateRanges& fitted, const Tra
   }
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

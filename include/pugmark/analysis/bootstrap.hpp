@@ -7,7 +7,7 @@
 
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// The parametric bootstrap: refits of a model to data simulated from it, with the real data's
 /// tracks, covariates and missing values. Each refit starts from the model.
@@ -62,4 +62,4 @@ struct Bootstrap {
   }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

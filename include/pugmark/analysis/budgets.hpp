@@ -11,7 +11,7 @@
 // Counts, budgets and bouts: of a model's states, in the rows that are observed, or of a path that
 // is known, such as a simulated one. Nothing crosses a gap, or from track to track.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// In a path, a row that counts for nothing.
 inline constexpr int no_state = -1;
@@ -120,7 +120,7 @@ struct Bout {
 };
 
 inline std::vector<Bout> bouts(const std::vector<int>& path, const Tracks& tracks) {
-  detail::require_path(path, tracks, max_states);
+  detail::require_path(path, tracks, detail::max_states);
   std::vector<Bout> all;
   for (const auto& track : tracks.tracks()) {
     int before = no_state;
@@ -216,4 +216,4 @@ inline std::vector<std::vector<Band>> time_budget_bands(const Model& model, cons
   return budgets;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <pugmark/analysis/long_run.hpp>
 #include <pugmark/analysis/uncertainty.hpp>
-#include <pugmark/numeric/stationary.hpp>
-#include <pugmark/transition/cycle.hpp>
+#include <pugmark/detail/analysis/long_run.hpp>
+#include <pugmark/detail/linear/stationary.hpp>
+#include <pugmark/detail/terms/cycle.hpp>
 
 #include <algorithm>
 #include <string>
@@ -12,13 +12,15 @@
 // Probabilities against a covariate, with bands that are symmetric on the logit scale. They are
 // averages over a TypicalCycle of the other covariates.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct CurvePoint : Estimate {
   double at = missing;  ///< the covariate's value
   int state = 0;
   int to = -1;  ///< for a transition
 };
+
+namespace detail {
 
 /// The probability of each state (down) at each step of the cycle (across), once the chain has
 /// forgotten its start. `cycle` has the covariates of each step. As the chain lags behind its
@@ -39,8 +41,6 @@ inline Matrix periodically_stationary(const Model& model, const Matrix& cycle, i
     result.col(k) = current = steps[k].transpose().lazyProduct(current).eval();
   return result;
 }
-
-namespace detail {
 
 /// `probabilities(model)` has a column for each value of `grid`.
 template <class Probabilities>
@@ -87,7 +87,7 @@ inline std::vector<CurvePoint> transition_curve(const Uncertainty& uncertainty,
                                                 const std::string& covariate, const Numbers& grid,
                                                 int group = 0) {
   return detail::matrix_curve(uncertainty, covariate, grid, group, true,
-                              [](const LongRun::Average& average) -> Vector {
+                              [](const detail::LongRun::Average& average) -> Vector {
                                 return average.transitions.transpose().reshaped();
                               });
 }
@@ -96,8 +96,9 @@ inline std::vector<CurvePoint> transition_curve(const Uncertainty& uncertainty,
 inline std::vector<CurvePoint> stationary_curve(const Uncertainty& uncertainty,
                                                 const std::string& covariate, const Numbers& grid,
                                                 int group = 0) {
-  return detail::matrix_curve(uncertainty, covariate, grid, group, false,
-                              [](const LongRun::Average& average) { return average.shares; });
+  return detail::matrix_curve(
+      uncertainty, covariate, grid, group, false,
+      [](const detail::LongRun::Average& average) { return average.shares; });
 }
 
 /// For each time in a periodic model's cycle, the periodically stationary state probabilities.
@@ -109,17 +110,17 @@ inline std::vector<CurvePoint> periodic_curve(const Uncertainty& uncertainty, in
                      ") have no cycle; use stationary_curve");
   const std::vector<Matrix>& cycles = uncertainty.typical_cycle().cycles;
   const auto clock = cycles.front().row(period->covariate);
-  auto points = detail::curve(
-      uncertainty, {clock.begin(), clock.end()}, false, Link::logit, [&](const Model& moved) {
-        Matrix shares = Matrix::Zero(moved.states(), clock.size());
-        for (const Matrix& cycle : cycles)
-          shares +=
-              periodically_stationary(moved, cycle, group) / static_cast<double>(cycles.size());
-        return shares;
-      });
+  auto points = detail::curve(uncertainty, {clock.begin(), clock.end()}, false, Link::logit,
+                              [&](const Model& moved) {
+                                Matrix shares = Matrix::Zero(moved.states(), clock.size());
+                                for (const Matrix& cycle : cycles)
+                                  shares += detail::periodically_stationary(moved, cycle, group) /
+                                            static_cast<double>(cycles.size());
+                                return shares;
+                              });
   std::ranges::sort(points, {},
                     [](const CurvePoint& point) { return std::pair{point.at, point.state}; });
   return points;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// How far a whole curve lies from those that a model simulates. Its points are not independent,
 /// so counting those outside their bands would not say.
@@ -16,6 +16,8 @@ struct Discrepancy {
   double p_value =
       missing;  ///< the chance of so large a distance, in standard deviations at each point
 };
+
+namespace detail {
 
 /// For the points `part` of a curve. With `centred`, each curve's own mean is taken from it first.
 /// Each simulation is measured against the others as the data is against them all, and a gamma
@@ -60,4 +62,6 @@ inline Discrepancy discrepancy(const Vector& observed, const std::vector<Vector>
       rate > 0 ? boost::math::gamma_q(chance.mean * rate, distance * rate, MathPolicy{}) : missing};
 }
 
-}  // namespace pugmark
+}  // namespace detail
+
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <pugmark/analysis/curves.hpp>
-#include <pugmark/inference/row_parameters.hpp>
+#include <pugmark/detail/pass/row_parameters.hpp>
 
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 namespace detail {
 
@@ -31,15 +31,16 @@ inline Table typical_rows(const Layout& layout, const Tracks& tracks, std::size_
 inline std::vector<CurvePoint> effect_curve(const Uncertainty& uncertainty, const Tracks& tracks,
                                             std::string_view column, std::string_view parameter,
                                             const std::string& covariate, const Numbers& grid) {
-  const Layout& layout = uncertainty.model().layout();
+  const detail::Layout& layout = uncertainty.model().layout();
   const Index row = layout.locate(column, parameter);
   const auto own = std::ranges::find_if(
-      layout.effects(), [&](const Effect& one) { return layout.base_row(one) == row; });
+      layout.effects(), [&](const detail::Effect& one) { return layout.base_row(one) == row; });
   if (own == layout.effects().end() || std::ranges::count(own->covariates(), covariate) == 0)
     throw InputError("'", parameter, "' of stream '", column, "' does not depend on '", covariate,
                      "'");
 
-  const TypicalCycle typical{own->terms, tracks, infer_time_step(own->terms, tracks)};
+  const detail::TypicalCycle typical{own->terms, tracks,
+                                     detail::infer_time_step(own->terms, tracks)};
   const Names names = own->covariates();
   const Index varied = std::ranges::find(names, covariate) - names.begin();
   const bool pull = varied >= std::ssize(typical.held);
@@ -59,12 +60,12 @@ inline std::vector<CurvePoint> effect_curve(const Uncertainty& uncertainty, cons
   }
   Table table = detail::typical_rows(layout, tracks, weights.size());
   for (std::size_t k = 0; k < names.size(); ++k)
-    table.set(covariate_column(own->terms, names[k], std::move(columns[k])));
+    table.set(detail::covariate_column(own->terms, names[k], std::move(columns[k])));
   const Tracks rows{table};
 
   const Link link = layout.rows()[row].link;
   return detail::curve(uncertainty, grid, false, link, [&](const Model& model) {
-    const RowParameters parameters{model, rows, false};
+    const detail::RowParameters parameters{model, rows, false};
     Matrix means = Matrix::Zero(model.states(), std::ssize(grid));
     Matrix sines = means;
     for (Index t = 0; t < rows.rows(); ++t) {
@@ -80,4 +81,4 @@ inline std::vector<CurvePoint> effect_curve(const Uncertainty& uncertainty, cons
   });
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

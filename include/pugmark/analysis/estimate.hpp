@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A value with its standard error and interval. An angle's interval wraps, and runs anticlockwise
 /// from `lower` to `upper`.
@@ -21,6 +21,8 @@ struct Estimate {
   double upper = missing;
   Note note = Note::none;
 };
+
+using pugmark::to_text;
 
 inline std::string_view to_text(Estimate::Note note) {
   constexpr std::array<std::string_view, 4> texts{"", "fixed", "on a boundary", "not identified"};
@@ -149,7 +151,7 @@ inline Vector parameter_values(const Model& model, bool with_smooths = false) {
   detail::each_parameter(model, with_smooths, [&](double value, bool /*fixed*/, auto /*describe*/) {
     values.push_back(value);
   });
-  return to_vector(values);
+  return detail::to_vector(values);
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

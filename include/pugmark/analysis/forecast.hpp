@@ -1,15 +1,15 @@
 #pragma once
 
-#include <pugmark/analysis/moments.hpp>
+#include <pugmark/detail/analysis/moments.hpp>
+#include <pugmark/detail/pass/row_parameters.hpp>
 #include <pugmark/inference/probabilities.hpp>
-#include <pugmark/inference/row_parameters.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct ForecastOptions {
   int steps = 1;
@@ -183,8 +183,8 @@ inline Forecast forecast(const Model& given, const Tracks& tracks,
     result.sources.push_back(sources[row]);
     result.beyond.push_back(beyond[row]);
   }
-  const RowParameters parameters{model, Tracks{result.future}};
-  for (const Margin& margin : model.layout().margins()) {
+  const detail::RowParameters parameters{model, Tracks{result.future}};
+  for (const detail::Margin& margin : model.layout().margins()) {
     const Names& levels = margin.stream->about.levels;
     const Index count = levels.empty() ? std::ssize(options.quantiles) : std::ssize(levels);
     ColumnForecast own{margin.stream->about.column, levels,
@@ -203,4 +203,4 @@ inline Forecast forecast(const Model& given, const Tracks& tracks,
   return result;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <pugmark/analysis/replicates.hpp>
-#include <pugmark/fit/selection.hpp>
 #include <pugmark/inference/simulate.hpp>
+#include <pugmark/select/selection.hpp>
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct LikelihoodRatio {
   double statistic = missing;  ///< twice the gain in log-likelihood
@@ -126,4 +126,4 @@ inline SeparateFits fit_separately(const Model& model, const Tracks& tracks, std
   return result;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

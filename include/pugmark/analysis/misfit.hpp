@@ -2,7 +2,7 @@
 
 #include <pugmark/analysis/predictive.hpp>
 #include <pugmark/analysis/residuals.hpp>
-#include <pugmark/fit/sample.hpp>
+#include <pugmark/detail/search/sample.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Something in a stream that the model clearly misses: by more than chance, and by enough to
 /// matter however much data there is.
@@ -29,14 +29,15 @@ struct Misfit {
 struct MisfitOptions {
   std::string hour{};  ///< the column with the hour of day, if there is one
   int threads = 0;
+  OnProgress progress{};
 };
+
+namespace detail {
 
 /// The lags that tracks of this length can show.
 inline int lags_to_check(const Tracks& tracks) {
   return static_cast<int>(std::clamp<Index>(tracks.longest() / 4, 1, 48));
 }
-
-namespace detail {
 
 inline constexpr double beyond_chance = 1e-4;  // as each stream has several checks
 
@@ -103,4 +104,4 @@ inline std::vector<Misfit> find_misfits(const Model& fitted, const Tracks& all,
   return found;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,20 +1,20 @@
 #pragma once
 
 #include <pugmark/analysis/discrepancy.hpp>
-#include <pugmark/analysis/expected_series.hpp>
+#include <pugmark/detail/analysis/expected_series.hpp>
 #include <pugmark/inference/simulate.hpp>
 #include <pugmark/inference/viterbi.hpp>
-#include <pugmark/transition/hourly.hpp>
+#include <pugmark/terms/hourly.hpp>
 
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct CheckOptions {
   std::string hour = "hour";  ///< the column with the hour of day; empty for no means by hour
   int max_lag = 48;
-  Transform transform{};  ///< none by default, but the cosine for an angle
+  detail::Transform transform{};  ///< none by default, but the cosine for an angle
   Replicates replicates{.count = 100};
   bool given_path = true;  ///< whether to simulate along the Viterbi path too
   bool exact = true;       ///< whether to compute what the model expects too
@@ -67,11 +67,11 @@ inline double spread_of(Numbers values, const Transform& transform) {
 inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& tracks,
                                         const std::string& column, CheckOptions options = {}) {
   const Model model = with_new_levels(fitted, tracks);
-  const Margin& margin = model.layout().margin(column);
+  const detail::Margin& margin = model.layout().margin(column);
   if (!options.transform && margin.stream->about.support == Support::angle)
     options.transform = [](double y) { return std::cos(y); };
-  const Numbers real = read_margin(*margin.stream, tracks.table());
-  const RowParameters parameters{model, tracks};
+  const Numbers real = detail::read_margin(*margin.stream, tracks.table());
+  const detail::RowParameters parameters{model, tracks};
   const std::vector<int> hours =
       options.hour.empty() ? std::vector<int>(real.size()) : detail::hours_of(tracks, options.hour);
   const auto joined = [](const Vector& a, const Vector& b) -> Vector {
@@ -99,8 +99,8 @@ inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& track
 
   const Vector observed = statistics(real);
   Vector exact = Vector::Constant(observed.size(), missing);
-  if (options.exact && ExpectedSeries::applies(model, column)) {
-    const ExpectedSeries expected{model, tracks, column, options.transform};
+  if (options.exact && detail::ExpectedSeries::applies(model, column)) {
+    const detail::ExpectedSeries expected{model, tracks, column, options.transform};
     exact = joined(expected.means(hours, hours_per_day), expected.autocorrelation(options.max_lag));
   }
   const Problem layout{model, tracks, {.observed = false}};
@@ -119,9 +119,10 @@ inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& track
   }
 
   PredictiveCheck check;
-  check.over_lags = discrepancy(observed, replicates, {hours_per_day + 1, options.max_lag}, false);
+  check.over_lags =
+      detail::discrepancy(observed, replicates, {hours_per_day + 1, options.max_lag}, false);
   if (!options.hour.empty())
-    check.over_hours = discrepancy(observed, replicates, {0, hours_per_day}, true);
+    check.over_hours = detail::discrepancy(observed, replicates, {0, hours_per_day}, true);
   check.over_hours.size /= detail::spread_of(real, options.transform);
   for (Index k = options.hour.empty() ? hours_per_day : 0; k < observed.size(); ++k) {
     (k < hours_per_day ? check.mean_by_hour : check.autocorrelation)
@@ -130,4 +131,4 @@ inline PredictiveCheck predictive_check(const Model& fitted, const Tracks& track
   return check;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

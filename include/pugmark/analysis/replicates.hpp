@@ -1,8 +1,8 @@
 #pragma once
 
 #include <pugmark/data/table.hpp>
+#include <pugmark/detail/threads.hpp>
 #include <pugmark/numeric/random.hpp>
-#include <pugmark/numeric/threads.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Replicates `first` to `first + count - 1` of a study. Each is seeded by its index, so a study
 /// can be split over the jobs of a cluster and give the same numbers.
@@ -19,6 +19,7 @@ struct Replicates {
   int first = 0;
   std::uint64_t seed = 1;
   int threads = 0;
+  OnProgress progress{};
 };
 
 /// The results of `run(seed)` for each replicate, run in parallel and returned in order.
@@ -30,7 +31,7 @@ auto replicate(const Replicates& replicates, Run run) {
   }
   using Result = decltype(run(std::uint64_t{}));
   std::vector<std::optional<Result>> slots(replicates.count);
-  parallel_for(replicates.count, replicates.threads, [&](Index k, int /*worker*/) {
+  detail::parallel_for(replicates.count, replicates.threads, [&](Index k, int /*worker*/) {
     slots[k].emplace(run(Random::derive(replicates.seed, replicates.first + k)));
   });
   std::vector<Result> results;
@@ -49,6 +50,8 @@ struct Band {
   double upper = missing;
 };
 
+namespace detail {
+
 inline void require_level(double level) {
   if (!(level > 0 && level < 1))
     throw InputError("the level is ", level, "; give one between 0 and 1, such as 0.95");
@@ -62,17 +65,19 @@ inline double quantile(const Numbers& sorted, double probability) {
                    place - std::floor(place));
 }
 
+}  // namespace detail
+
 /// Missing values are left out.
 inline Band band_of(Numbers values, double level = 0.95) {
-  require_level(level);
+  detail::require_level(level);
   std::erase_if(values, is_missing);
   if (values.empty()) return {};
-  sort_numbers(values);
-  const Vector all = to_vector(values);
+  detail::sort_numbers(values);
+  const Vector all = detail::to_vector(values);
   const double variance =
       (all.array() - all.mean()).square().sum() / static_cast<double>(all.size() - 1);
-  return {all.mean(), std::sqrt(variance), quantile(values, 0.5), quantile(values, (1 - level) / 2),
-          quantile(values, (1 + level) / 2)};
+  return {all.mean(), std::sqrt(variance), detail::quantile(values, 0.5),
+          detail::quantile(values, (1 - level) / 2), detail::quantile(values, (1 + level) / 2)};
 }
 
 /// A band for each entry of the replicates' vectors.
@@ -86,4 +91,4 @@ inline std::vector<Band> bands_of(const std::vector<Vector>& replicates, double 
   return bands;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pugmark/analysis/series.hpp>
-#include <pugmark/inference/row_parameters.hpp>
+#include <pugmark/detail/pass/row_parameters.hpp>
 #include <pugmark/inference/sample_path.hpp>
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// One stream's pseudo-residuals, one per row of the table and missing where the stream is. Under
 /// the true model both kinds are independent and standard normal.
@@ -111,14 +111,14 @@ inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks&
                                                std::uint64_t seed = 1, int threads = 0) {
   const Problem problem{model, tracks};
   const Matrix predicted = predicted_probabilities(problem, tracks);
-  const RowParameters parameters{problem.model, tracks};
+  const detail::RowParameters parameters{problem.model, tracks};
   Random random{seed, 3};  // not the stream that a simulation with this seed used
   const std::vector<int> path = sample_path(problem, tracks, random);
   std::vector<Residuals> all;
-  for (const Margin& margin : model.layout().margins())
+  for (const detail::Margin& margin : model.layout().margins())
     all.push_back(
         detail::stream_residuals(margin, parameters, tracks, predicted, path, random, threads));
   return all;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

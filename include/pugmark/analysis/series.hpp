@@ -10,14 +10,14 @@
 
 // Summaries of a series with one value per row, any of which may be missing.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
+
+namespace detail {
 
 inline void require_lags(int max_lag) {
   if (max_lag < 0 || max_lag > 10000)
     throw InputError("the largest lag is ", max_lag, "; choose 0 to 10000");
 }
-
-namespace detail {
 
 /// At each lag, the sum of the products of a series, in track order, with itself within each track.
 inline Vector lagged_products(const Vector& x, const Tracks& tracks, int max_lag) {
@@ -60,7 +60,7 @@ inline Vector autocorrelation(const Numbers& values, const Tracks& tracks, int m
 /// Short tracks and gaps leave fewer pairs at some lags than at others.
 inline Vector autocorrelation_limits(const Numbers& values, const Tracks& tracks, int max_lag,
                                      double level = 0.95) {
-  require_level(level);
+  detail::require_level(level);
   return normal_quantile((1 + level) / 2) *
          detail::observed_pairs(values, tracks, max_lag).cwiseSqrt().cwiseInverse();
 }
@@ -73,7 +73,7 @@ struct QuantilePair {
 /// The sorted values against the standard normal's quantiles.
 inline std::vector<QuantilePair> qq_points(Numbers values) {
   std::erase_if(values, is_missing);
-  sort_numbers(values);
+  detail::sort_numbers(values);
   std::vector<QuantilePair> points;
   for (double rank = 0.5; const double value : values) {
     points.push_back({normal_quantile(rank++ / static_cast<double>(values.size())), value});
@@ -81,4 +81,4 @@ inline std::vector<QuantilePair> qq_points(Numbers values) {
   return points;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

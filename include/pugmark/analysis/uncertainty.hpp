@@ -1,10 +1,10 @@
 #pragma once
 
-#include <pugmark/analysis/curvature.hpp>
-#include <pugmark/analysis/degrees_of_freedom.hpp>
 #include <pugmark/analysis/estimate.hpp>
 #include <pugmark/analysis/replicates.hpp>
-#include <pugmark/analysis/typical.hpp>
+#include <pugmark/detail/analysis/curvature.hpp>
+#include <pugmark/detail/analysis/degrees_of_freedom.hpp>
+#include <pugmark/detail/analysis/typical.hpp>
 #include <pugmark/model/hmm.hpp>
 
 #include <array>
@@ -12,11 +12,12 @@
 #include <functional>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct UncertaintyOptions {
   double level = 0.95;
   int threads = 0;
+  OnProgress progress{};
 };
 
 /// Standard errors and Wald intervals from the observed information at a fitted model. Intervals
@@ -27,11 +28,11 @@ class Uncertainty {
   /// A template only so that its eigensolver is compiled where it is used.
   template <AnyModel M>
   Uncertainty(const M& fitted, const Tracks& tracks, const UncertaintyOptions& options = {})
-      : Uncertainty(Problem{fitted, tracks}, tracks, options, curvature<Matrix>) {}
+      : Uncertainty(Problem{fitted, tracks}, tracks, options, detail::curvature<Matrix>) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Numbers& typical_covariates() const { return typical_.held; }
-  [[nodiscard]] const TypicalCycle& typical_cycle() const { return typical_; }
+  [[nodiscard]] const detail::TypicalCycle& typical_cycle() const { return typical_; }
 
   /// Every parameter. Those without a standard error have a note that says why.
   [[nodiscard]] std::vector<NamedParameter> parameters(bool with_smooths = false) const {
@@ -61,7 +62,7 @@ class Uncertainty {
 
  private:
   Uncertainty(const Problem& problem, const Tracks& tracks, const UncertaintyOptions& options,
-              Curvature (*measure)(const Problem&, int))
+              detail::Curvature (*measure)(const Problem&, int))
       : model_(problem.model),
         coordinates_(problem.coordinates),
         point_(problem.point()),
@@ -69,7 +70,7 @@ class Uncertainty {
         freedom_(problem, curvature_),
         typical_(model_.transition(), tracks, model_.time_step),
         level_(options.level) {
-    require_level(options.level);
+    detail::require_level(options.level);
   }
 
   [[nodiscard]] std::vector<Estimate> propagate(const std::function<Vector(const Model&)>& function,
@@ -89,21 +90,23 @@ class Uncertainty {
       const Vector behind = at(d, -step);
       for (Index k = 0; k < values.size(); ++k) {
         const Link link = link_of(k);
-        const double change = to_link_scale(link, ahead[k]) - to_link_scale(link, behind[k]);
+        const double change =
+            detail::to_link_scale(link, ahead[k]) - detail::to_link_scale(link, behind[k]);
         const double slope = (link == Link::angle ? wrap_angle(change) : change) / (2 * step);
         variances[k][static_cast<int>(curvature_.kinds[d])] += square(slope);
-        if (curvature_.kinds[d] == Curvature::Kind::measured) slopes(d, k) = slope;
+        if (curvature_.kinds[d] == detail::Curvature::Kind::measured) slopes(d, k) = slope;
       }
     }
     std::vector<Estimate> estimates;
     for (Index k = 0; k < values.size(); ++k)
-      estimates.push_back(estimate(values[k], link_of(k), variances[k], column_of(slopes, k)));
+      estimates.push_back(
+          estimate(values[k], link_of(k), variances[k], detail::column_of(slopes, k)));
     return estimates;
   }
 
   /// A value has no standard error if flat directions would give it more variance than the others.
   [[nodiscard]] Estimate estimate(double value, Link link, const std::array<double, 3>& variances,
-                                  ConstSlice slopes) const {
+                                  detail::ConstSlice slopes) const {
     using Note = Estimate::Note;
     const auto [measured, boundary, unidentified] = variances;
     const bool extreme = link == Link::logit && std::abs(logit(value)) > 30;
@@ -116,20 +119,21 @@ class Uncertainty {
     }
     if (measured == 0) return {.value = value, .note = Note::fixed};
     const double error = std::sqrt(measured);
-    const double centre = to_link_scale(link, value);
-    const double reach = error * student_quantile(freedom_(slopes), (1 + level_) / 2);
+    const double centre = detail::to_link_scale(link, value);
+    const double reach = error * detail::student_quantile(freedom_(slopes), (1 + level_) / 2);
     if (link == Link::angle && reach >= pi) return {value, error, -pi, pi};
-    return {value, error * link_slope(link, value), from_link_scale(link, centre - reach),
-            from_link_scale(link, centre + reach)};
+    return {value, error * detail::link_slope(link, value),
+            detail::from_link_scale(link, centre - reach),
+            detail::from_link_scale(link, centre + reach)};
   }
 
   Model model_;
-  Coordinates coordinates_;
+  detail::Coordinates coordinates_;
   Vector point_;
-  Curvature curvature_;
-  DegreesOfFreedom freedom_;
-  TypicalCycle typical_;
+  detail::Curvature curvature_;
+  detail::DegreesOfFreedom freedom_;
+  detail::TypicalCycle typical_;
   double level_;
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pugmark/numeric/instruction_set.hpp>
+
 #include <array>
 #include <charconv>
 #include <cmath>

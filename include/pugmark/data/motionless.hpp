@@ -49,7 +49,7 @@ inline std::vector<MotionlessRun> motionless_runs(const Tracks& tracks,
     }
   }
   close(tracks.rows(), false);
-  sort_numbers(pauses);
+  detail::sort_numbers(pauses);
   for (MotionlessRun& one : runs) {
     const auto alike =
         pauses.end() - std::ranges::lower_bound(pauses, static_cast<double>(one.steps) / 4);

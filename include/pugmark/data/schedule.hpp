@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pugmark/data/clock.hpp>
-#include <pugmark/numeric/pack.hpp>
+#include <pugmark/numeric/matrix.hpp>
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,6 @@
 
 #include <pugmark/data/error.hpp>
 #include <pugmark/numeric/matrix.hpp>
-#include <pugmark/numeric/pack.hpp>
 
 #include <algorithm>
 #include <array>
@@ -28,20 +27,22 @@ using RowList = std::vector<std::int32_t>;
 
 /// The least and the greatest of the values that are not missing; infinite if there are none.
 inline std::array<double, 2> ends_of(const Numbers& values) {
-  Pack low = broadcast(infinity);
-  Pack high = -low;
-  const auto take = [&](Pack some) {
-    low = smaller(some, low);
-    high = larger(some, high);
+  constexpr std::size_t chains = 8;  // independent of each other, so a compiler can vectorise them
+  std::array<double, chains> low{};
+  std::array<double, chains> high{};
+  low.fill(infinity);
+  high.fill(-infinity);
+  const auto take = [&](std::size_t chain, double value) {
+    low[chain] = value < low[chain] ? value : low[chain];
+    high[chain] = value > high[chain] ? value : high[chain];
   };
   std::size_t row = 0;
-  for (; row + pack_width <= values.size(); row += pack_width) take(load_pack(&values[row]));
-  for (; row < values.size(); ++row) take(broadcast(values[row]));
-  for (int k = 0; k < pack_width; ++k) {
-    low = smaller(broadcast(low[k]), low);
-    high = larger(broadcast(high[k]), high);
+  for (; row + chains <= values.size(); row += chains) {
+#pragma GCC unroll 8
+    for (std::size_t chain = 0; chain < chains; ++chain) take(chain, values[row + chain]);
   }
-  return {low[0], high[0]};
+  for (; row < values.size(); ++row) take(0, values[row]);
+  return {*std::min_element(low.begin(), low.end()), *std::max_element(high.begin(), high.end())};
 }
 
 /// A column of text, held as codes into its distinct values in order of first appearance.

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Bernoulli {
   std::string column;
@@ -36,4 +36,4 @@ struct Bernoulli {
   static double variance(const Values<1>& p) { return p[0] * (1 - p[0]); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

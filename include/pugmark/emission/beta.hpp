@@ -9,7 +9,7 @@
 #include <limits>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Beta {
   std::string column;
@@ -37,7 +37,7 @@ struct Beta {
   }
 
   static double cdf(double y, const Values<2>& p) {
-    return boost::math::ibeta(p[0], p[1], std::clamp(y, 0.0, 1.0), MathPolicy{});
+    return boost::math::ibeta(p[0], p[1], std::clamp(y, 0.0, 1.0), detail::MathPolicy{});
   }
   static double sample(Random& random, const Values<2>& p) {
     constexpr double tiny = std::numeric_limits<double>::min();  // 0 and 1 are outside the support
@@ -48,4 +48,4 @@ struct Beta {
   static double variance(const Values<2>& p) { return mean(p) * (1 - mean(p)) / (p[0] + p[1] + 1); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Successes in a number of trials, which is the same in every row or is in another column.
 struct Binomial {
@@ -23,7 +23,7 @@ struct Binomial {
   static constexpr auto parameters = Bernoulli::parameters;
 
   Binomial(std::string own, double count) : column(std::move(own)), trials(count) {
-    if (!objection(Support::count, count).empty())
+    if (!detail::objection(Support::count, count).empty())
       throw InputError("stream '", column, "': the number of trials, ", count, ", is not a count");
   }
   Binomial(std::string own, std::string other)
@@ -51,7 +51,8 @@ struct Binomial {
 
   [[nodiscard]] double cdf(double y, const Values<1>& p) const {
     if (y < 0 || y >= trials) return y < 0 ? 0 : 1;
-    return boost::math::ibetac(std::floor(y) + 1, trials - std::floor(y), p[0], MathPolicy{});
+    return boost::math::ibetac(std::floor(y) + 1, trials - std::floor(y), p[0],
+                               detail::MathPolicy{});
   }
   double sample(Random& random, const Values<1>& p) const {
     using Distribution = boost::random::binomial_distribution<std::int64_t>;
@@ -61,4 +62,4 @@ struct Binomial {
   [[nodiscard]] double variance(const Values<1>& p) const { return trials * p[0] * (1 - p[0]); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

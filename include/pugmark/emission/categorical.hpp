@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A column of labels. The parameters are the odds of each later level against the first.
 struct Categorical {
@@ -16,6 +16,8 @@ struct Categorical {
   std::string column;
   std::vector<std::string> levels;
 };
+
+namespace detail {
 
 class CategoricalStream final : public Stream {
  public:
@@ -120,11 +122,13 @@ class CategoricalStream final : public Stream {
   }
 };
 
+}  // namespace detail
+
 inline Streams streams_of(const Categorical& family) {
-  return {std::make_shared<const CategoricalStream>(family)};
+  return {std::make_shared<const detail::CategoricalStream>(family)};
 }
 
 template <>
 inline constexpr bool can_sample<Categorical> = true;
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

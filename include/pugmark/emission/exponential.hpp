@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Exponential {
   std::string column;
@@ -33,4 +33,4 @@ struct Exponential {
   static double variance(const Values<1>& p) { return 1 / square(p[0]); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

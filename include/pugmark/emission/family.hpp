@@ -1,8 +1,8 @@
 #pragma once
 
+#include <pugmark/detail/simd/dual.hpp>
 #include <pugmark/emission/parameter.hpp>
 #include <pugmark/emission/support.hpp>
-#include <pugmark/numeric/dual.hpp>
 #include <pugmark/numeric/pack.hpp>
 #include <pugmark/numeric/random.hpp>
 
@@ -13,7 +13,7 @@
 
 // What an emission family provides. docs/policies.md shows how to write one.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 template <std::size_t Size>
 using Values = std::array<double, Size>;
@@ -27,6 +27,8 @@ struct Score {
   std::array<Packs<Size>, Size> information{};  ///< only the lower triangle is read
 };
 
+namespace detail {
+
 template <class F>
 concept DescribedFamily = requires(const F& family) {
   { family.column } -> std::convertible_to<std::string>;
@@ -35,9 +37,13 @@ concept DescribedFamily = requires(const F& family) {
   { F::parameters[0] } -> std::convertible_to<Parameter>;
 };
 
+}  // namespace detail
+
 /// One state's parameters.
 template <class F>
 using ValuesOf = Values<F::parameters.size()>;
+
+namespace detail {
 
 /// The short way: a log density over any number type, which the library differentiates.
 template <class F>
@@ -67,8 +73,12 @@ concept HasKernel =
       { family.score(PacksOf<ValuesOf<F>>{}, means) } -> std::same_as<Score<F::parameters.size()>>;
     };
 
+}  // namespace detail
+
 template <class F>
-concept Family = DescribedFamily<F> && (HasLogDensity<F> || HasKernel<F>);
+concept Family = detail::DescribedFamily<F> && (detail::HasLogDensity<F> || detail::HasKernel<F>);
+
+namespace detail {
 
 /// Optional: the weighted maximum-likelihood parameters in closed form.
 template <class F>
@@ -117,4 +127,6 @@ constexpr bool check_family() {
   return Family<F>;
 }
 
-}  // namespace pugmark
+}  // namespace detail
+
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -7,7 +7,7 @@
 #include <limits>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Gamma {
   std::string column;
@@ -23,7 +23,7 @@ struct Gamma {
 
   static Values<2> features(double y) { return {y, std::log(y)}; }
   static Packs<4> coefficients(const Packs<2>& p) {
-    return {1 / p[0], log(p[0]), shape(p), stirling_gap(shape(p)).value};
+    return {1 / p[0], log(p[0]), shape(p), detail::stirling_gap(shape(p)).value};
   }
   static Pack kernel(const Packs<2>& y, const Packs<4>& state) {
     const auto [ratio, log_ratio] = statistics(y, state);
@@ -36,7 +36,7 @@ struct Gamma {
   static Score<2> score(const Packs<2>& p, const Packs<2>& means) {
     // In log mean and log shape, which are orthogonal; log shape is 2 log mean - 2 log sd.
     const Pack k = shape(p);
-    const StirlingGap gap = stirling_gap(k);
+    const detail::StirlingGap gap = detail::stirling_gap(k);
     const Pack by_shape = 2 * k * (means[1] - (means[0] - 1) + gap.slope);
     const Pack information = -4 * k * k * gap.curvature;
     return {{k * (means[0] - 1) + by_shape, -by_shape},
@@ -47,14 +47,14 @@ struct Gamma {
     const double spread = std::max(std::log(means[0]) - means[1], 1e-30);
     double k = (3 - spread + std::sqrt(square(spread - 3) + 24 * spread)) / (12 * spread);
     for (int iteration = 0; iteration < 5; ++iteration) {
-      const StirlingGap gap = stirling_gap(broadcast(k));
+      const detail::StirlingGap gap = detail::stirling_gap(broadcast(k));
       k = 1 / (1 / k + (gap.slope[0] - spread) / (k * k * gap.curvature[0]));
     }
     return {p[0] * means[0], p[0] * means[0] / std::sqrt(k)};
   }
 
   static double cdf(double y, const Values<2>& p) {
-    return boost::math::gamma_p(shape(p), shape(p) * y / p[0], MathPolicy{});
+    return boost::math::gamma_p(shape(p), shape(p) * y / p[0], detail::MathPolicy{});
   }
   static double sample(Random& random, const Values<2>& p) {
     // A shape near 0 can underflow to 0, which is outside the support.
@@ -64,4 +64,4 @@ struct Gamma {
   static double variance(const Values<2>& p) { return square(p[1]); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

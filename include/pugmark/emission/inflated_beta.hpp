@@ -1,11 +1,11 @@
 #pragma once
 
+#include <pugmark/detail/emission/inflated.hpp>
 #include <pugmark/emission/beta.hpp>
-#include <pugmark/emission/inflated.hpp>
 
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 namespace detail {
 using BetaWithOnes = Inflated<Beta, 1, Support::unit_interval>;
@@ -19,4 +19,4 @@ struct InflatedBeta : detail::Inflated<detail::BetaWithOnes, 0, Support::unit_in
       : Inflated(detail::BetaWithOnes{Beta{std::move(own)}}) {}
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,12 +1,15 @@
 #pragma once
 
-#include <pugmark/emission/family_stream.hpp>
+#include <pugmark/detail/emission/family_stream.hpp>
 
 #include <memory>
 #include <tuple>
 #include <utility>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
+
+/// The emission policy of a model that is chosen at run time.
+using Streams = detail::Streams;
 
 /// Several streams, independent of each other given the state.
 template <class... Parts>
@@ -20,7 +23,8 @@ struct Joint {
 /// of this function.
 template <class F>
 Streams streams_of(const F& family) {
-  if constexpr (check_family<F>()) return {std::make_shared<const FamilyStream<F>>(family)};
+  if constexpr (detail::check_family<F>())
+    return {std::make_shared<const detail::FamilyStream<F>>(family)};
   return {};
 }
 
@@ -36,8 +40,8 @@ Streams streams_of(const Joint<Parts...>& joint) {
 
 /// Whether every family in an emission policy can be sampled. Streams find out at run time.
 template <class Emission>
-inline constexpr bool can_sample = HasSampler<Emission> || std::same_as<Emission, Streams>;
+inline constexpr bool can_sample = detail::HasSampler<Emission> || std::same_as<Emission, Streams>;
 template <class... Parts>
 inline constexpr bool can_sample<Joint<Parts...>> = (can_sample<Parts> && ...);
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Normal in log y, with the Jacobian, so that its likelihood compares with other step families'.
 struct LogNormal {
@@ -32,4 +32,4 @@ struct LogNormal {
   static double variance(const Values<2>& p) { return std::expm1(square(p[1])) * square(mean(p)); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

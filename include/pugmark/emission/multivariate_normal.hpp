@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Correlated normal columns. Each has its `mean` and `sd`. The first has a `correlation` with each
 /// later one, under the name "x,y"; other pairs have a `partial_correlation`, given all the columns
@@ -20,6 +20,8 @@ struct MultivariateNormal {
   MultivariateNormal(std::initializer_list<std::string> names) : columns(names) {}
   explicit MultivariateNormal(std::vector<std::string> names) : columns(std::move(names)) {}
 };
+
+namespace detail {
 
 /// A row with some columns missing has the density of the others. A template only so that it is
 /// compiled where it is used.
@@ -263,12 +265,14 @@ class MultivariateNormalStream final : public Stream {
   int count_;
 };
 
+}  // namespace detail
+
 template <std::same_as<MultivariateNormal> F>
 Streams streams_of(const F& family) {
-  return {std::make_shared<const MultivariateNormalStream<>>(family)};
+  return {std::make_shared<const detail::MultivariateNormalStream<>>(family)};
 }
 
 template <>
 inline constexpr bool can_sample<MultivariateNormal> = true;
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

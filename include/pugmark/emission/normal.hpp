@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Normal {
   std::string column;
@@ -41,4 +41,4 @@ struct Normal {
   static double variance(const Values<2>& p) { return square(p[1]); }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// The map from a parameter's own range to the real line, on which it is fitted.
 enum class Link : std::uint8_t {
@@ -23,6 +23,8 @@ struct Parameter {
 };
 
 // These take a double or a Pack.
+
+namespace detail {
 
 template <class T>
 T to_link_scale(Link link, T value) {
@@ -58,4 +60,6 @@ inline std::string_view violated_range(Link link, double value) {
   return std::isfinite(value) ? "" : "a finite number";
 }
 
-}  // namespace pugmark
+}  // namespace detail
+
+}  // namespace pugmark::inline PUGMARK_ISA

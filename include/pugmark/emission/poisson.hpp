@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Poisson {
   std::string column;
@@ -32,7 +32,7 @@ struct Poisson {
   }
 
   static double cdf(double y, const Values<1>& p) {
-    return y < 0 ? 0 : boost::math::gamma_q(std::floor(y) + 1, p[0], MathPolicy{});
+    return y < 0 ? 0 : boost::math::gamma_q(std::floor(y) + 1, p[0], detail::MathPolicy{});
   }
   static double sample(Random& random, const Values<1>& p) {
     return static_cast<double>(
@@ -42,4 +42,4 @@ struct Poisson {
   static double variance(const Values<1>& p) { return p[0]; }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <pugmark/detail/emission/quadrature.hpp>
 #include <pugmark/emission/joint.hpp>
-#include <pugmark/numeric/quadrature.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <memory>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A continuous family for values that are rounded to the nearest multiple of `unit`. A value has
 /// the probability of its interval, so no state can gain by shrinking onto tied values.
@@ -20,6 +20,8 @@ struct Rounded {
   explicit Rounded(Continuous given, double multiple = 1)
       : family(std::move(given)), unit(multiple) {}
 };
+
+namespace detail {
 
 /// Where the density is smooth across an interval, Gauss's rule integrates it on the family's own
 /// vector kernel, whose statistics then give the gradient. Elsewhere the CDF does, value by value.
@@ -224,15 +226,17 @@ class RoundedStream final : public Stream {
   std::shared_ptr<const Stream> inner_;
 };
 
+}  // namespace detail
+
 template <class Continuous>
 Streams streams_of(const Rounded<Continuous>& rounded) {
   Streams streams = streams_of(rounded.family);
   for (auto& stream : streams)
-    stream = std::make_shared<const RoundedStream<>>(stream, rounded.unit);
+    stream = std::make_shared<const detail::RoundedStream<>>(stream, rounded.unit);
   return streams;
 }
 
 template <class Continuous>
 inline constexpr bool can_sample<Rounded<Continuous>> = can_sample<Continuous>;
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

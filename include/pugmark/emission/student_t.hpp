@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A bell curve with heavy tails, which becomes the normal as `df` grows.
 struct StudentT {
@@ -21,7 +21,7 @@ struct StudentT {
   static Values<1> features(double y) { return {y}; }
   static Packs<4> coefficients(const Packs<3>& p) {
     const Pack half = 0.5 * p[2];
-    const Pack gaps = stirling_gap(half).value - stirling_gap(half + 0.5).value;
+    const Pack gaps = detail::stirling_gap(half).value - detail::stirling_gap(half + 0.5).value;
     return {p[0], 1 / (p[1] * sqrt(p[2])), half + 0.5,
             (half + 0.5) * log1p(1 / p[2]) + gaps - log(p[1]) - (1 + log_two_pi) / 2};
   }
@@ -37,8 +37,8 @@ struct StudentT {
   static Score<3> score(const Packs<3>& p, const Packs<3>& means) {
     const Pack df = p[2];
     const Pack half = 0.5 * df;
-    const StirlingGap low = stirling_gap(half);
-    const StirlingGap high = stirling_gap(half + 0.5);
+    const detail::StirlingGap low = detail::stirling_gap(half);
+    const detail::StirlingGap high = detail::stirling_gap(half + 0.5);
     const Pack by_scale = (df + 1) * means[1] - 1;
     const Pack by_df = half * (log1p(1 / df) + low.slope - high.slope - means[2]) + 0.5 * by_scale;
     const Pack cross = -2 * df / ((df + 1) * (df + 3));
@@ -51,9 +51,9 @@ struct StudentT {
 
   static double cdf(double y, const Values<3>& p) {
     const double z2 = square((y - p[0]) / p[1]);
-    const double tails = z2 < p[2]
-                             ? boost::math::ibetac(0.5, p[2] / 2, z2 / (p[2] + z2), MathPolicy{})
-                             : boost::math::ibeta(p[2] / 2, 0.5, p[2] / (p[2] + z2), MathPolicy{});
+    const double tails =
+        z2 < p[2] ? boost::math::ibetac(0.5, p[2] / 2, z2 / (p[2] + z2), detail::MathPolicy{})
+                  : boost::math::ibeta(p[2] / 2, 0.5, p[2] / (p[2] + z2), detail::MathPolicy{});
     return y < p[0] ? tails / 2 : 1 - tails / 2;
   }
   static double sample(Random& random, const Values<3>& p) {
@@ -63,4 +63,4 @@ struct StudentT {
   static double mean(const Values<3>& p) { return p[0]; }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

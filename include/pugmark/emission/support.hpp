@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// The values that a family describes.
 enum class Support : std::uint8_t {
@@ -20,6 +20,8 @@ enum class Support : std::uint8_t {
   binary,
   angle,
 };
+
+namespace detail {
 
 /// Why a value is outside a support and what to do about it; empty if it is inside.
 inline std::string_view objection(Support support, double value) {
@@ -69,4 +71,6 @@ inline bool is_point_mass(Support support, double value) {
          (support == Support::unit_interval && (value == 0 || value == 1));
 }
 
-}  // namespace pugmark
+}  // namespace detail
+
+}  // namespace pugmark::inline PUGMARK_ISA

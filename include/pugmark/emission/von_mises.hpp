@@ -1,13 +1,13 @@
 #pragma once
 
-#include <pugmark/emission/circular.hpp>
-#include <pugmark/numeric/quadrature.hpp>
+#include <pugmark/detail/emission/circular.hpp>
+#include <pugmark/detail/emission/quadrature.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct VonMises {
   std::string column;
@@ -20,7 +20,7 @@ struct VonMises {
   static constexpr auto features = detail::direction;
   static Packs<4> coefficients(const Packs<2>& p) {
     const auto [cosine, sine] = unit_vector(p[0]);
-    return {cosine, sine, p[1], -log(2 * pi * scaled_bessel<0>(p[1]))};
+    return {cosine, sine, p[1], -log(2 * pi * detail::scaled_bessel<0>(p[1]))};
   }
   static Pack kernel(const Packs<2>& y, const Packs<4>& state) {
     return state[3] - state[2] * detail::deviation(y, state)[0];
@@ -45,13 +45,14 @@ struct VonMises {
   static double cdf(double y, const Values<2>& p) {
     const double k = p[1];
     const double reach = k < 20 ? pi : 2 * std::asin(std::sqrt(20 / k));  // e^-40 of the peak
-    const double total = 2 * pi * scaled_bessel<0>(broadcast(k))[0];
+    const double total = 2 * pi * detail::scaled_bessel<0>(broadcast(k))[0];
     return detail::circular_cdf(y, p[0], [&](double x) {
       if (x >= reach) return 0.5;
       Pack area{};
       for (const auto& [places, weights] : nodes())
-        area += weights * exp_without_overflow(-2 * k * square(unit_vector(0.5 * x * places)[1]));
-      return x * sum(area) / total;
+        area += weights *
+                detail::exp_without_overflow(-2 * k * square(unit_vector(0.5 * x * places)[1]));
+      return x * detail::sum(area) / total;
     });
   }
   /// Rejection from a wrapped Cauchy, as in Best and Fisher (1979), but in the half angle, which
@@ -77,7 +78,7 @@ struct VonMises {
       Rule rule{};
       for (int node = 0; node < 30; ++node) {
         for (const int part : {0, 1})
-          rule[node / pack_width][part][node % pack_width] = gauss_node<30>(node)[part];
+          rule[node / pack_width][part][node % pack_width] = detail::gauss_node<30>(node)[part];
       }
       return rule;
     }();
@@ -86,9 +87,9 @@ struct VonMises {
 
   /// The mean resultant length at a concentration, and its derivative.
   static Packs<2> resultant(Pack k) {
-    const Pack length = scaled_bessel<1>(k) / scaled_bessel<0>(k);
+    const Pack length = detail::scaled_bessel<1>(k) / detail::scaled_bessel<0>(k);
     return {length, k < 1e4 ? 1 - length / k - length * length : (0.5 + 0.25 / k) / (k * k)};
   }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

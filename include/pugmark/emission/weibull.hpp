@@ -6,7 +6,7 @@
 #include <numbers>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct Weibull {
   std::string column;
@@ -43,4 +43,4 @@ struct Weibull {
   }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

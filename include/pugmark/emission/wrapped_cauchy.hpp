@@ -1,11 +1,11 @@
 #pragma once
 
-#include <pugmark/emission/circular.hpp>
+#include <pugmark/detail/emission/circular.hpp>
 
 #include <cmath>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct WrappedCauchy {
   std::string column;
@@ -49,4 +49,4 @@ struct WrappedCauchy {
   static double mean(const Values<2>& p) { return p[0]; }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <pugmark/emission/inflated.hpp>
+#include <pugmark/detail/emission/inflated.hpp>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A positive family with a point mass at zero, as one more parameter: `zero_mass`.
 template <Family Positive>
@@ -11,4 +11,4 @@ struct ZeroInflated : detail::Inflated<Positive, 0, Support::positive_or_zero> {
   explicit ZeroInflated(const Positive& family) : ZeroInflated::Inflated(family) {}
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

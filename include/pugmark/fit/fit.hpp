@@ -1,22 +1,22 @@
 #pragma once
 
-#include <pugmark/fit/long_bouts.hpp>
-#include <pugmark/fit/ordered_zeros.hpp>
-#include <pugmark/fit/rare_states.hpp>
-#include <pugmark/fit/sample.hpp>
-#include <pugmark/fit/settle.hpp>
-#include <pugmark/inference/contradiction.hpp>
+#include <pugmark/detail/pass/contradiction.hpp>
+#include <pugmark/detail/search/long_bouts.hpp>
+#include <pugmark/detail/search/ordered_zeros.hpp>
+#include <pugmark/detail/search/rare_states.hpp>
+#include <pugmark/detail/search/refit.hpp>
+#include <pugmark/detail/search/sample.hpp>
 
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 namespace detail {
 
 /// A template only so that a build can compile it once.
 template <class = void>
 Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& options,
-                std::vector<Seed> seeds) {
+                std::vector<GivenStart> given_starts) {
   problem.require_observations();
   if (problem.model.groups() > std::ssize(tracks.individuals())) {
     throw InputError("the model's ", problem.model.groups(), " groups are more than the ",
@@ -25,21 +25,21 @@ Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& 
   if (problem.model.has_constraints())
     refuse_contradiction(problem, tracks,
                          problem.coordinates.point(Starts{problem, tracks}.even()));
-  if (problem.model.has_values()) seeds.push_back({problem.model.parameters()});
+  if (problem.model.has_values()) given_starts.push_back({problem.model.parameters()});
   const CollapseRule rule{problem, tracks, options.threads};
   Findings found = problem.rows() > 2 * sample_rows
-                       ? search_sample(problem, rule, tracks, options, seeds)
+                       ? search_sample(problem, rule, tracks, options, given_starts)
                        : Findings{};
   if (found.maxima.size() == 0)
-    found = Search{problem, rule, tracks, options}.run(std::move(seeds));
+    found = Search{problem, rule, tracks, options}.run(std::move(given_starts));
   if (options.starts == 0)
     found = search_rare_states(problem, rule, tracks, options, std::move(found));
-  return polish(problem, rule, found, options.threads);
+  return climb_best_maxima(problem, rule, found, options.threads);
 }
 
 #ifdef PUGMARK_COMPILED
 extern template Fitted<> search(const Problem&, const Tracks&, const FitOptions&,
-                                std::vector<Seed>);
+                                std::vector<GivenStart>);
 #endif
 
 }  // namespace detail
@@ -50,9 +50,10 @@ template <AnyModel M>
 Fitted<M> fit(const M& model, const Tracks& tracks, const FitOptions& options = {}) {
   return detail::as_type_of(
       model, detail::with_ordered_zeros(model, tracks, options, [&](const Model& own) {
-        const Problem problem{own, tracks, {.ages = search_ages}};
-        return detail::settle_search(detail::search(problem, tracks, options, {}), tracks, options);
+        const Problem problem{own, tracks, {.ages = detail::search_ages}};
+        return detail::search_long_bouts(detail::search(problem, tracks, options, {}), tracks,
+                                         options);
       }));
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

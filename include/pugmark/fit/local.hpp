@@ -1,14 +1,14 @@
 #pragma once
 
-#include <pugmark/fit/m_step.hpp>
-#include <pugmark/fit/settle.hpp>
-#include <pugmark/fit/starts.hpp>
-#include <pugmark/inference/contradiction.hpp>
+#include <pugmark/detail/pass/contradiction.hpp>
+#include <pugmark/detail/search/m_step.hpp>
+#include <pugmark/detail/search/refit.hpp>
+#include <pugmark/detail/search/starts.hpp>
 
 // Fits from one start, to the maximum nearest it. The start is the model's own values if every
 // emission parameter has one, and otherwise comes from the data.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 namespace detail {
 
@@ -39,20 +39,20 @@ struct LocalFit {
          ++iteration, before = current.value) {
       pass.run(current, &expected);
       if (!std::isfinite(current.value))
-        return conclude(problem, rule, pass, last, iteration, Status::failed);
+        return result_at(problem, rule, pass, last, iteration, Status::failed);
       if (options.on_iteration) options.on_iteration(current.value);
       if (current.value - before < options.tolerance) status = Status::converged;
       if (status == Status::converged || has_collapsed(rule, iteration, current.point)) break;
       last = current.point;
       m_step(expected, current.point);
     }
-    return conclude(problem, rule, pass, current.point, iteration, status);
+    return result_at(problem, rule, pass, current.point, iteration, status);
   }
 
   [[nodiscard]] Fitted<> directly(const Tracks& tracks, const LocalOptions& options) const {
     SharedPass pass{problem, options.threads};
-    return settle(ascend(problem, rule, pass, start, options, cautious_opening),
-                  problem.phases.ages, tracks, options);
+    return refit_until_stable(fit_from(problem, rule, pass, start, options, cautious_opening),
+                              problem.phases.ages, tracks, options);
   }
 };
 
@@ -83,4 +83,4 @@ extern template Fitted<> fit_em(const Model&, const Tracks&, const LocalOptions&
 extern template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
 #endif
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 enum class Status : std::uint8_t {
   converged,
@@ -19,6 +19,8 @@ enum class Status : std::uint8_t {
   unvisited_state,   ///< no row visits a state, so its parameters mean nothing
   failed,            ///< the likelihood or its gradient is not finite
 };
+
+using pugmark::to_text;
 
 inline std::string_view to_text(Status status) {
   switch (status) {
@@ -101,4 +103,4 @@ Fitted<M> as_type_of(M model, Fitted<> fitted) {
 
 }  // namespace detail
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

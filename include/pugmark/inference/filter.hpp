@@ -1,14 +1,14 @@
 #pragma once
 
-#include <pugmark/inference/chain.hpp>
-#include <pugmark/inference/densities.hpp>
+#include <pugmark/detail/pass/chain_pass.hpp>
+#include <pugmark/detail/pass/densities.hpp>
 
 #include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// State probabilities as the rows arrive, one at a time. push() allocates nothing. It works in
 /// logs, as it cannot go back over the rows should anything underflow.
@@ -48,7 +48,7 @@ class Filter {
       throw InputError("a row needs ", quoted_list(columns_), ", and this one has ", row.size(),
                        " values");
     read(row);
-    const double removed = densities_.fill({0, 1}, Arithmetic::log, table_)[0];
+    const double removed = densities_.fill({0, 1}, detail::Arithmetic::log, table_)[0];
     for (int g = 0; g < model_.groups(); ++g) advance(g);
     const Index after = phases_.size() + phases_.states;
     logs_.setConstant(-infinity);
@@ -56,7 +56,7 @@ class Filter {
       for (Index j = 0; j < logs_.size(); ++j)
         logs_[j] = Logs::plus(logs_[j], scales_(g, 1) + history_(after + j, g));
     }
-    const double total = log_normalise(logs_);
+    const double total = detail::log_normalise(logs_);
     if (!std::isfinite(total))
       throw InputError("row ", rows_ + 1, " has probability 0 under this model; make it missing");
     for (Index g = 0; g < groups_.size(); ++g) {
@@ -95,25 +95,25 @@ class Filter {
 
  private:
   static constexpr Lanes lanes = Lanes::one_set();
-  using Logs = Semiring<Arithmetic::log, double>;
+  using Logs = detail::Semiring<detail::Arithmetic::log, double>;
   using Places = std::vector<Index>;
 
   void find_columns() {
     columns_ = model_.layout().columns();
     for (const auto& stream : model_.streams())
-      inputs_.push_back(locate_covariates(stream->inputs(), columns_));
-    moving_ = locate_covariates(model_.transition().covariates(), columns_);
-    for (const Effect& effect : model_.layout().effects())
-      effects_.push_back({locate_covariates(effect.terms.covariates(), columns_),
-                          locate_covariates(effect.pulls, columns_)});
+      inputs_.push_back(detail::locate_covariates(stream->inputs(), columns_));
+    moving_ = detail::locate_covariates(model_.transition().covariates(), columns_);
+    for (const detail::Effect& effect : model_.layout().effects())
+      effects_.push_back({detail::locate_covariates(effect.terms.covariates(), columns_),
+                          detail::locate_covariates(effect.pulls, columns_)});
     if (!model_.known_states.empty()) columns_.push_back(model_.known_states);
   }
 
   /// Takes the initial distributions and dwell times from a chain over the first row alone.
   void prepare(std::span<const double> first) {
     // The range cannot grow with the rows, so it covers bouts far rarer than any in real data.
-    phases_ = {model_.states(), std::max(ages_needed(model_, 2 * max_ages),
-                                         ages_needed(model_, max_ages / 2, 1e-60))};
+    phases_ = {model_.states(), std::max(detail::ages_needed(model_, 2 * detail::max_ages),
+                                         detail::ages_needed(model_, detail::max_ages / 2, 1e-60))};
     const bool stationary = model_.initial_kind() == Initial::Kind::stationary;
     if (stationary && !moving_.empty() && first.size() != columns_.size())
       throw InputError("this model's start depends on its first row; give the filter that row: ",
@@ -121,13 +121,13 @@ class Filter {
     if (stationary && model_.transition().cycle() && is_missing(model_.time_step))
       throw InputError(
           "a periodically stationary start needs the model's time_step; set it, or fit the model");
-    const BareProblem problem{chain_alone(stationary),
-                              first_row(stationary ? first : std::span<const double>{}),
-                              {.observed = false, .ages = phases_.ages}};
+    const detail::PreparedData problem{chain_alone(stationary),
+                                       first_row(stationary ? first : std::span<const double>{}),
+                                       {.observed = false, .ages = phases_.ages}};
     for (int g = 0; g < model_.groups(); ++g) {
-      Chain chain{problem, g, lanes};
+      detail::ChainPass chain{problem, g, lanes};
       chain.load(0, problem.point());
-      chain.begin(Arithmetic::log);
+      chain.begin(detail::Arithmetic::log);
       initials_.push_back(chain.initials.distributions);
       dwells_.assign(chain.dwells.tables(), chain.dwells.tables() + phases_.entries());
     }
@@ -143,8 +143,8 @@ class Filter {
     bare.time_step = model_.time_step;
     bare.set_groups(model_.groups());
     if (model_.semi_markov()) bare.set_dwell_of(model_);
-    Parameters& own = bare.parameters();
-    for (Index k = 0; const Layout::Row& row : bare.layout().rows())
+    detail::Parameters& own = bare.parameters();
+    for (Index k = 0; const detail::Layout::Row& row : bare.layout().rows())
       own.emission.row(k++) = model_.get(row.column, row.name).transpose();
     own.initial = model_.parameters().initial;
     if (moving) own.logits = model_.parameters().logits;
@@ -154,27 +154,27 @@ class Filter {
   [[nodiscard]] Tracks first_row(std::span<const double> first) const {
     Table table{{"", {0.0}}};
     for (const Index k : first.empty() ? Places{} : moving_)
-      table.set(covariate_column(model_.transition(), columns_[k], {first[k]}));
+      table.set(detail::covariate_column(model_.transition(), columns_[k], {first[k]}));
     return Tracks{table};
   }
 
   void read(std::span<const double> row) {
     const auto place = [&] { return concatenate("row ", rows_ + 1); };
     const auto pick = [&](const Places& places, bool needed) {
-      RowBuffer values;
+      detail::RowBuffer values;
       for (const Index k : places) {
         if (needed && !std::isfinite(row[k]))
-          throw MissingCovariate("covariate '", columns_[k], "', ", place(), ": the value is ",
-                                 row[k], "; fill it in");
+          throw detail::MissingCovariate("covariate '", columns_[k], "', ", place(),
+                                         ": the value is ", row[k], "; fill it in");
         values.push_back(row[k]);
       }
       return values;
     };
-    for (std::size_t k = 0; const Margin& margin : model_.layout().margins()) {
+    for (std::size_t k = 0; const detail::Margin& margin : model_.layout().margins()) {
       const auto& about = margin.stream->about;
-      require_value(*margin.stream, row[k++],
-                    about.trials_column.empty() ? about.trials : row[inputs_[margin.owner].back()],
-                    place);
+      detail::require_value(
+          *margin.stream, row[k++],
+          about.trials_column.empty() ? about.trials : row[inputs_[margin.owner].back()], place);
     }
     for (std::size_t s = 0; Matrix & features : observations_.features) {
       boost::container::small_vector<const double*, 16> inputs;
@@ -189,7 +189,7 @@ class Filter {
       ++e;
     }
     if (!observations_.known.empty())
-      observations_.known[0] = known_state(model_, row.back(), place);
+      observations_.known[0] = detail::known_state(model_, row.back(), place);
     model_.transition().basis(pick(moving_, true).data(), terms_.data(), place);
   }
 
@@ -201,27 +201,27 @@ class Filter {
       for (int to = 0; to < n; ++to) matrix_.at(0, from * n + to, 0) = logs_[to];
     }
     const std::int32_t move = rows_ == 0 ? ~0 : 0;
-    const Steps steps{.phases = phases_,
-                      .rows = 1,
-                      .moves = &move,
-                      .matrices = matrix_.numbers(),
-                      .initials = initials_[group].numbers(),
-                      .dwells = dwells_.data(),
-                      .history = &history_(0, group)};
-    ForwardSums sums;
+    const detail::ChainBlock steps{.phases = phases_,
+                                   .rows = 1,
+                                   .moves = &move,
+                                   .matrices = matrix_.numbers(),
+                                   .initials = initials_[group].numbers(),
+                                   .dwells = dwells_.data(),
+                                   .history = &history_(0, group)};
+    detail::ForwardSums sums;
     double removed = 0;
     model_.recursions()
-        .choose(Arithmetic::log, lanes)
+        .choose(detail::Arithmetic::log, lanes)
         .forward(steps, table_.numbers(), sums, &removed);
     scales_(group, 1) = scales_(group, 0) + removed;
     scales_(group, 2) = sums.total[0];
   }
 
   Model model_;
-  Observations observations_;
-  Densities densities_;
-  PackTable table_;
-  PackTable matrix_;
+  detail::Observations observations_;
+  detail::Densities densities_;
+  detail::PackTable table_;
+  detail::PackTable matrix_;
   Vector terms_;
   Vector logs_;
   Vector probabilities_;
@@ -230,8 +230,8 @@ class Filter {
   std::vector<Places> inputs_;                  // per stream
   std::vector<std::array<Places, 2>> effects_;  // covariates and pulls
   Places moving_;                               // the transition's covariates
-  Phases phases_;
-  std::vector<PackTable> initials_;
+  detail::Phases phases_;
+  std::vector<detail::PackTable> initials_;
   Numbers dwells_;
   Matrix history_;  // per group: the vector before a row, its densities, and the vector after
   Matrix scales_;   // per group, in logs: what the vector before and after stand for, and the
@@ -240,4 +240,4 @@ class Filter {
   Index rows_ = 0;
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,25 +1,25 @@
 #pragma once
 
-#include <pugmark/inference/forward.hpp>
+#include <pugmark/detail/pass/forward.hpp>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Log-likelihoods at any number of points, with no memory per row and no allocation.
 class Likelihood {
  public:
-  explicit Likelihood(const BareProblem& problem)
-      : forward_(problem, Lanes::one_set(), Forward::Memory::block) {}
+  explicit Likelihood(const detail::PreparedData& problem)
+      : forward_(problem, Lanes::one_set(), detail::Forward::Memory::block) {}
 
   double operator()(const Vector& point) {
     forward_.load(0, point);
     double total = 0;
-    forward_.run_all(Arithmetic::scaled,
+    forward_.run_all(detail::Arithmetic::scaled,
                      [&](Range) { total += forward_.outcome(0).log_likelihood; });
     return total;
   }
 
  private:
-  Forward forward_;
+  detail::Forward forward_;
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

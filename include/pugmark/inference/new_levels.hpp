@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pugmark/inference/level_fit.hpp>
-#include <pugmark/numeric/threads.hpp>
+#include <pugmark/detail/pass/level_fit.hpp>
+#include <pugmark/detail/threads.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 // Random intercepts for individuals, or other levels, that a model was not fitted to.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 namespace detail {
 
@@ -63,7 +63,7 @@ inline Model with_room_for(Model model, const Levels& unseen) try {
 inline Model with_drawn_levels(const Model& given, const Tracks& tracks, std::uint64_t seed) {
   const Levels unseen = unseen_levels(given, tracks);
   Model model = with_room_for(given, unseen);
-  const BareProblem problem{model, tracks, {.observed = false}};
+  const PreparedData problem{model, tracks, {.observed = false}};
   Vector point = problem.point();
   for (const auto& [column, labels] : unseen) {
     for (const std::string& label : labels) {
@@ -85,7 +85,7 @@ inline Model with_drawn_levels(const Model& given, const Tracks& tracks, std::ui
 /// their own rows and the fitted variances. Every function of a model and tracks does this itself;
 /// doing it first saves doing it again.
 inline Model with_new_levels(const Model& given, const Tracks& tracks, int threads = 0) {
-  const Levels unseen = unseen_levels(given, tracks);
+  const Levels unseen = detail::unseen_levels(given, tracks);
   if (unseen.empty()) return given;
   Model model = detail::with_room_for(given, unseen);
   // The levels of two columns, such as animal and year, depend on each other.
@@ -95,4 +95,4 @@ inline Model with_new_levels(const Model& given, const Tracks& tracks, int threa
   return model;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

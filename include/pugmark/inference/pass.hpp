@@ -1,14 +1,16 @@
 #pragma once
 
-#include <pugmark/inference/expectations.hpp>
-#include <pugmark/inference/forward.hpp>
+#include <pugmark/detail/pass/expectations.hpp>
+#include <pugmark/detail/pass/forward.hpp>
 
 #include <algorithm>
 #include <array>
 #include <span>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
+
+namespace detail {
 
 /// One parameter set's part in a pass: its point goes in; its value, gradient and complete-data
 /// information come out. The gradient is the E-step (Fisher's identity), so EM takes the same pass.
@@ -18,21 +20,24 @@ struct Request {
   Expectations* expectations = nullptr;  ///< optional
 };
 
+}  // namespace detail
+
 /// Forward, backward and statistics over a whole Problem, without allocating. A set's results do
 /// not depend on the other sets that share its pass.
 class Pass {
  public:
-  Pass(const BareProblem& problem, Lanes lanes)
+  explicit Pass(const detail::PreparedData& problem, Lanes lanes = Lanes::one_set())
       : problem_(&problem),
         lanes_(lanes),
         states_(problem.model.states()),
         share_{0, std::ssize(problem.sequences)},
-        forward_(problem, lanes, Forward::Memory::sequence),
-        weights_(lanes, block_rows(lanes), states_),
+        forward_(problem, lanes, detail::Forward::Memory::sequence),
+        weights_(lanes, detail::block_rows(lanes), states_),
         group_weights_(weights_),
         transition_sums_(
             problem.model.groups(),
-            PackTable(lanes, Chain::capacity(problem, lanes) * states_ * row_width(), 1)),
+            detail::PackTable(
+                lanes, detail::ChainPass::capacity(problem, lanes) * states_ * row_width(), 1)),
         backward_(problem.model.groups(), std::vector<Pack>(problem.phases.size())),
         group_counts_(lanes.sets(), Vector(problem.model.groups())),
         scratch_(problem.model.groups()) {}
@@ -42,22 +47,23 @@ class Pass {
   /// Limits the runs to some of the sequences. The results of shares that cover them all add up.
   void take(Range sequences) { share_ = sequences; }
 
-  void run(Evaluation& evaluation, Expectations* expectations = nullptr) {
-    run(std::array{Request{&evaluation, expectations}});
+  void run(Evaluation& evaluation, detail::Expectations* expectations = nullptr) {
+    run(std::array{detail::Request{&evaluation, expectations}});
   }
 
   /// Takes from one to sets() requests.
-  void run(std::span<const Request> requests) {
+  void run(std::span<const detail::Request> requests) {
     for (int set = 0; set < sets(); ++set) {
       const bool used = set < std::ssize(requests);
-      requests_[set] = used ? requests[set] : Request{};
+      requests_[set] = used ? requests[set] : detail::Request{};
       forward_.load(set, requests[used ? set : 0].evaluation->point);
     }
-    sweep(Arithmetic::scaled);
+    sweep(detail::Arithmetic::scaled);
     for (int set = 0; set < sets(); ++set) {
       if (exact_[set]) requests_[set] = {};
     }
-    if (std::ranges::any_of(requests_, &Request::evaluation)) sweep(Arithmetic::log);
+    if (std::ranges::any_of(requests_, &detail::Request::evaluation))
+      sweep(detail::Arithmetic::log);
   }
 
  private:
@@ -74,17 +80,18 @@ class Pass {
     }
   }
 
-  void sweep(Arithmetic arithmetic) {
+  void sweep(detail::Arithmetic arithmetic) {
     begin(arithmetic);
     for (Index s = share_.first; s < share_.end(); ++s) {
       forward_.run(problem_->sequences[s]);
       turn_round(s);
-      each_block_backward(problem_->sequences[s], lanes_, [&](Range block) { smooth(block); });
+      detail::each_block_backward(problem_->sequences[s], lanes_,
+                                  [&](Range block) { smooth(block); });
     }
     finish();
   }
 
-  void begin(Arithmetic arithmetic) {
+  void begin(detail::Arithmetic arithmetic) {
     arithmetic_ = arithmetic;
     exact_.fill(true);
     each_request([&](int set, Evaluation& result) {
@@ -93,50 +100,51 @@ class Pass {
     });
     forward_.begin(arithmetic);
     forward_.densities.clear_sums();
-    for (std::size_t g = 0; Chain & chain : forward_.chains) {
+    for (std::size_t g = 0; detail::ChainPass & chain : forward_.chains) {
       clear_transition_sums(g++);
       chain.transitions.clear_score();
-      chain.initials.counts.fill(problem_->design.starts, zero_in(arithmetic));
+      chain.initials.counts.fill(problem_->design.starts, detail::zero_in(arithmetic));
     }
   }
 
   /// Starts each group's backward vector at the group's probability over its last forward total.
   void turn_round(Index sequence) {
     for (int set = 0; set < sets(); ++set) {
-      const Forward::Outcome& outcome = forward_.outcome(set);
+      const detail::Forward::Outcome& outcome = forward_.outcome(set);
       exact_[set] = exact_[set] && outcome.exact;
       for (Index g = 0; g < scratch_.size(); ++g) {
         const double log_p = outcome.log_group_probabilities[g];
         const double start = log_p > -infinity ? log_p - outcome.log_totals[g] : -infinity;
-        const double value = arithmetic_ == Arithmetic::scaled ? std::exp(start) : start;
+        const double value = arithmetic_ == detail::Arithmetic::scaled ? std::exp(start) : start;
         for (Index j = 0; j < problem_->phases.size(); ++j) backward(g)[j * sets() + set] = value;
         scratch_[g] = std::exp(log_p);
       }
-      add_scaled(group_counts_[set], 1, scratch_);
+      detail::add_scaled(group_counts_[set], 1, scratch_);
       const auto [evaluation, expectations] = requests_[set];
       if (evaluation != nullptr) evaluation->value += outcome.log_likelihood;
-      if (expectations != nullptr) assign(column_of(expectations->groups, sequence), scratch_);
+      if (expectations != nullptr)
+        detail::assign(detail::column_of(expectations->groups, sequence), scratch_);
     }
   }
 
   void smooth(Range block) {
     const Index packs = lanes_.packs(block.size) * states_;
     for (std::size_t g = 0; g < backward_.size(); ++g) {
-      Chain& chain = forward_.chains[g];
-      PackTable& own = g == 0 ? weights_ : group_weights_;
-      const Steps steps = forward_.enter(g, block);
+      detail::ChainPass& chain = forward_.chains[g];
+      detail::PackTable& own = g == 0 ? weights_ : group_weights_;
+      const detail::ChainBlock steps = forward_.enter(g, block);
       if (problem_->design.per_row) clear_transition_sums(g);
       forward_.recursion().backward(steps,
                                     {backward(g), own.numbers(), transition_sums_[g].pack(0),
                                      chain.initials.counts.numbers(), chain.dwells.counts()});
       if (problem_->design.per_row) reduce_transitions(g);
-      if (arithmetic_ != Arithmetic::scaled) {
+      if (arithmetic_ != detail::Arithmetic::scaled) {
         for (Index k = 0; k < packs; ++k) own.pack(0)[k] = exp(own.pack(0)[k]);
       }
       for (Index k = 0; g > 0 && k < packs; ++k) weights_.pack(0)[k] += own.pack(0)[k];
     }
     forward_.densities.add_statistics(block, weights_);
-    each_expectation([&](int set, Expectations& result) {
+    each_expectation([&](int set, detail::Expectations& result) {
       for (Index j = 0; j < states_ && result.weights.rows() > 0; ++j) {
         for (Index t = 0; t < block.size; ++t)
           result.weights(block.first + t, j) = weights_.at(t, j, set);
@@ -145,11 +153,11 @@ class Pass {
   }
 
   /// Multiplies the recursion's sums by their probabilities, and leaves both as plain numbers.
-  void complete(PackTable& counts, PackTable& probabilities, Index items) const {
+  void complete(detail::PackTable& counts, detail::PackTable& probabilities, Index items) const {
     Pack* const count = counts.pack(0);
     Pack* const probability = probabilities.pack(0);
     const Index packs = lanes_.packs(items) * counts.entries();
-    if (arithmetic_ == Arithmetic::scaled) {
+    if (arithmetic_ == detail::Arithmetic::scaled) {
       for (Index k = 0; k < packs; ++k) count[k] *= probability[k];
       return;
     }
@@ -159,7 +167,7 @@ class Pass {
     }
   }
 
-  static void copy(const PackTable& counts, Range items, int set, Matrix& result) {
+  static void copy(const detail::PackTable& counts, Range items, int set, Matrix& result) {
     for (Index item = 0; item < items.size; ++item) {
       for (Index k = 0; k < counts.entries(); ++k)
         result(k, items.first + item) = counts.at(item, k, set);
@@ -171,10 +179,10 @@ class Pass {
 
   void clear_transition_sums(std::size_t group) {
     const Index items = forward_.chains[group].transitions.items().size;
-    transition_sums_[group].fill(items * states_ * row_width(), zero_in(arithmetic_));
+    transition_sums_[group].fill(items * states_ * row_width(), detail::zero_in(arithmetic_));
   }
 
-  void collect_transition_sums(PackTable& sums, TransitionTable& table) const {
+  void collect_transition_sums(detail::PackTable& sums, detail::TransitionTable& table) const {
     const Index items = table.items().size;
     if (lanes_.many()) {
       sums.swap_numbers(table.counts);  // the layouts are the same
@@ -191,23 +199,23 @@ class Pass {
   }
 
   void reduce_transitions(std::size_t group) {
-    TransitionTable& table = forward_.chains[group].transitions;
+    detail::TransitionTable& table = forward_.chains[group].transitions;
     collect_transition_sums(transition_sums_[group], table);
     complete(table.counts, table.matrices, table.items().size);
     table.accumulate(true);
-    each_expectation([&](int set, Expectations& result) {
+    each_expectation([&](int set, detail::Expectations& result) {
       copy(table.counts, table.items(), set, result.transitions[group]);
     });
   }
 
   void finish() {
     for (std::size_t g = 0; g < backward_.size(); ++g) {
-      Chain& chain = forward_.chains[g];
+      detail::ChainPass& chain = forward_.chains[g];
       if (!problem_->design.per_row) reduce_transitions(g);
       complete(chain.initials.counts, chain.initials.distributions, problem_->design.starts);
       chain.initials.accumulate();
       each_request([&](int set, Evaluation& result) { chain.add_score(set, result); });
-      each_expectation([&](int set, Expectations& result) {
+      each_expectation([&](int set, detail::Expectations& result) {
         copy(chain.initials.counts, {0, problem_->design.starts}, set, result.first_states[g]);
       });
     }
@@ -221,10 +229,10 @@ class Pass {
       if (share_.first == 0) problem_->coordinates.penalise(result);
       for (Index g = 0; g < scratch_.size(); ++g)
         scratch_[g] = std::exp(forward_.log_group_weights(set)[g]);
-      add_count_score(result, problem_->coordinates, problem_->coordinates.group_block(), scratch_,
-                      group_counts_[set]);
+      detail::add_count_score(result, problem_->coordinates, problem_->coordinates.group_block(),
+                              scratch_, group_counts_[set]);
     });
-    each_expectation([&](int set, Expectations& result) {
+    each_expectation([&](int set, detail::Expectations& result) {
       for (std::size_t s = 0; Matrix & sums : result.statistics) {
         const std::vector<Pack>& own = forward_.densities.stream(s++).sums;
         for (Index k = 0; k < sums.size(); ++k) sums(k) = own[k][set];
@@ -234,20 +242,20 @@ class Pass {
 
   double* backward(std::size_t group) { return reinterpret_cast<double*>(backward_[group].data()); }
 
-  const BareProblem* problem_;
+  const detail::PreparedData* problem_;
   Lanes lanes_;
   Index states_;
   Range share_;
-  Arithmetic arithmetic_ = Arithmetic::scaled;
-  Forward forward_;
-  PackTable weights_;
-  PackTable group_weights_;
-  std::vector<PackTable> transition_sums_;  // as the backward recursion adds them up
+  detail::Arithmetic arithmetic_ = detail::Arithmetic::scaled;
+  detail::Forward forward_;
+  detail::PackTable weights_;
+  detail::PackTable group_weights_;
+  std::vector<detail::PackTable> transition_sums_;  // as the backward recursion adds them up
   std::vector<std::vector<Pack>> backward_;
   std::vector<Vector> group_counts_;
   Vector scratch_;
-  std::array<Request, pack_width> requests_{};
+  std::array<detail::Request, pack_width> requests_{};
   std::array<bool, pack_width> exact_{};
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

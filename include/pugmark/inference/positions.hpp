@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 struct PositionOptions {
   std::string step = "step";
@@ -52,4 +52,4 @@ inline void add_positions(Tracks& tracks, const PositionOptions& options = {}) {
   tracks.set({"y", std::move(ys)});
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

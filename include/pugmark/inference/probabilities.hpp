@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/inference/contradiction.hpp>
+#include <pugmark/detail/pass/contradiction.hpp>
 #include <pugmark/inference/pass.hpp>
 #include <pugmark/inference/problem.hpp>
 
@@ -8,7 +8,9 @@
 
 // State probabilities: one row per row of the table, one column per state.
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
+
+namespace detail {
 
 inline void require_possible(double log_likelihood) {
   if (std::isfinite(log_likelihood)) return;
@@ -38,11 +40,13 @@ inline Expectations expectations(const Problem& problem, const Vector& point,
   return result;
 }
 
+}  // namespace detail
+
 /// Given all of the row's track.
 inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
-  check_known_states(problem, tracks);
-  return in_table_order(expectations(problem, problem.point()).weights, tracks);
+  detail::check_known_states(problem, tracks);
+  return detail::in_table_order(detail::expectations(problem, problem.point()).weights, tracks);
 }
 
 namespace detail {
@@ -81,7 +85,7 @@ inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
   Matrix result = Matrix::Zero(problem.rows(), model.states());
   detail::each_filtered_row(
-      problem, [](Forward&, Index, bool) {},
+      problem, [](detail::Forward&, Index, bool) {},
       [&](Index row, const Matrix& joint) {
         for (Index g = 0; g < joint.cols(); ++g) {
           for (Index j = 0; j < result.cols(); ++j) result(tracks.order()[row], j) += joint(j, g);
@@ -95,12 +99,12 @@ inline Matrix predicted_probabilities(const Problem& problem, const Tracks& trac
   const Index n = problem.model.states();
   Matrix result = Matrix::Zero(problem.rows(), n);
   Matrix last(2 * n, problem.model.groups());
-  const auto predict = [&](Forward& forward, Index row, bool first) {
+  const auto predict = [&](detail::Forward& forward, Index row, bool first) {
     for (Index g = 0; g < last.cols() && first; ++g) {
-      set_all(column_of(last, g), 0);
+      detail::set_all(detail::column_of(last, g), 0);
       last(0, g) = problem.model.parameters().group_weights[g];
     }
-    const bool scaled = forward.arithmetic() == Arithmetic::scaled;
+    const bool scaled = forward.arithmetic() == detail::Arithmetic::scaled;
     const bool start = problem.design.moves[row] < 0;
     const Index place = tracks.order()[row];
     for (Index g = 0; g < last.cols(); ++g) {
@@ -126,7 +130,7 @@ inline Matrix predicted_probabilities(const Model& model, const Tracks& tracks) 
 inline Matrix group_probabilities(const Model& model, const Tracks& tracks) {
   if (model.groups() == 1) return Matrix::Ones(std::ssize(tracks.individuals()), 1);
   const Problem problem{model, tracks};
-  return expectations(problem, problem.point(), false).groups.transpose();
+  return detail::expectations(problem, problem.point(), false).groups.transpose();
 }
 
 /// Each row's most probable state, taken alone.
@@ -138,4 +142,4 @@ inline std::vector<int> local_decoding(const Model& model, const Tracks& tracks)
   return path;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

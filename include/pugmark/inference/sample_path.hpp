@@ -1,29 +1,31 @@
 #pragma once
 
+#include <pugmark/detail/pass/trace_back.hpp>
 #include <pugmark/inference/probabilities.hpp>
-#include <pugmark/inference/trace_back.hpp>
 #include <pugmark/numeric/random.hpp>
 
 #include <cstdint>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A whole state path from the posterior, by forward filtering and backward sampling.
 inline std::vector<int> sample_path(const Problem& problem, const Tracks& tracks, Random& random) {
   std::vector<int> path(problem.rows());
   Vector odds;
-  detail::each_filtered_sequence(problem, [&](Forward& forward, Range sequence) {
-    const int group = random.choose(softmax(forward.outcome(0).log_group_probabilities));
-    const bool scaled = forward.arithmetic() == Arithmetic::scaled;
+  detail::each_filtered_sequence(problem, [&](detail::Forward& forward, Range sequence) {
+    const int group = random.choose(detail::softmax(forward.outcome(0).log_group_probabilities));
+    const bool scaled = forward.arithmetic() == detail::Arithmetic::scaled;
     const auto choose = [&](int count, auto score) {
       odds.resize(count);
       for (int k = 0; k < count; ++k) odds[k] = score(k);
-      if (!scaled) odds = softmax(odds);
+      if (!scaled) odds = detail::softmax(odds);
       return random.choose(odds);
     };
-    if (scaled) detail::trace_back<Arithmetic::scaled>(forward, sequence, group, path, choose);
-    if (!scaled) detail::trace_back<Arithmetic::log>(forward, sequence, group, path, choose);
+    if (scaled)
+      detail::trace_back<detail::Arithmetic::scaled>(forward, sequence, group, path, choose);
+    if (!scaled)
+      detail::trace_back<detail::Arithmetic::log>(forward, sequence, group, path, choose);
   });
   return tracks.by_row(std::move(path));
 }
@@ -33,4 +35,4 @@ inline std::vector<int> sample_path(const Model& model, const Tracks& tracks, st
   return sample_path(Problem{model, tracks}, tracks, random);
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,22 +1,26 @@
 #pragma once
 
-#include <pugmark/inference/chain.hpp>
+#include <pugmark/detail/pass/chain_pass.hpp>
+#include <pugmark/detail/pass/row_parameters.hpp>
 #include <pugmark/inference/problem.hpp>
-#include <pugmark/inference/row_parameters.hpp>
 #include <pugmark/model/hmm.hpp>
 
 #include <cstdint>
 #include <utility>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
+
+namespace detail {
 
 struct Hidden {
   std::vector<int> states;  ///< per row
   std::vector<int> groups;  ///< per individual
 };
 
-struct Simulation : Hidden {
+}  // namespace detail
+
+struct Simulation : detail::Hidden {
   Tracks tracks;
 };
 
@@ -24,7 +28,7 @@ namespace detail {
 
 inline Hidden draw_states(const Problem& problem, const Tracks& layout, Random& random) {
   const Model& model = problem.model;
-  std::vector<Chain> chains;
+  std::vector<ChainPass> chains;
   for (int group = 0; group < model.groups(); ++group) {
     chains.emplace_back(problem, group, Lanes::one_set()).load(0, problem.point());
     chains.back().begin(Arithmetic::scaled);
@@ -34,7 +38,7 @@ inline Hidden draw_states(const Problem& problem, const Tracks& layout, Random& 
   const Phases& phases = problem.phases;
   Index age = 0;
   bool first_bout = true;
-  const auto goes_on = [&](const Chain& chain, int state) {
+  const auto goes_on = [&](const ChainPass& chain, int state) {
     const auto table = first_bout ? Phases::first_goes_on : Phases::goes_on;
     return phases.ages > 0 &&
            random.uniform() <
@@ -134,11 +138,11 @@ Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
                   "to simulate, every emission family needs `sample(random, parameters)`");
   }
   Random random{seed};
-  detail::Draws draws = unseen_levels(model, layout).empty()
+  detail::Draws draws = detail::unseen_levels(model, layout).empty()
                             ? detail::draw_rows(model, layout, random)
                             : detail::draw_newcomers(model, layout, seed, random);
   Simulation result{{std::move(draws.states), std::move(draws.groups)}, layout};
-  for (auto values = draws.columns.begin(); const Margin& margin : model.layout().margins())
+  for (auto values = draws.columns.begin(); const detail::Margin& margin : model.layout().margins())
     result.tracks.set(detail::as_column(*margin.stream, std::move(*values++)));
   if (!model.known_states.empty() && layout.table().has(model.known_states)) {
     Numbers known = layout.table().numbers(model.known_states);
@@ -172,4 +176,4 @@ inline Tracks hourly_tracks(const std::vector<Index>& lengths) {
   return Tracks{Table{{"id", std::move(id)}, {"hour", std::move(hour)}}, {.id = "id"}};
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

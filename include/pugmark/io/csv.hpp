@@ -1,9 +1,9 @@
 #pragma once
 
 #include <pugmark/data/clock.hpp>
+#include <pugmark/detail/threads.hpp>
 #include <pugmark/io/numbers.hpp>
 #include <pugmark/io/output.hpp>
-#include <pugmark/numeric/threads.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -94,13 +94,13 @@ class CsvWriter {
     require_format(path, Content::table);
     const char separator = is_tab_separated(path) ? '\t' : ',';
     OutputFile file{path};
-    std::vector<std::string> texts(2 * thread_count(0));
+    std::vector<std::string> texts(2 * pugmark::detail::thread_count(0));
     append_line(texts[0], separator,
                 [&](std::string& line, std::size_t k) { append_cell(line, names_[k]); });
     file.write(texts[0]);
     for (Index first = 0; first < rows; first += batch * std::ssize(texts)) {
       const Index parts = std::min(std::ssize(texts), (rows - first + batch - 1) / batch);
-      parallel_for(parts, 0, [&](Index part, int /*worker*/) {
+      pugmark::detail::parallel_for(parts, 0, [&](Index part, int /*worker*/) {
         std::string text = std::move(texts[part]);  // apart from its neighbour's cache line
         text.clear();
         for (Index row = first + part * batch; row < std::min(rows, first + (part + 1) * batch);

@@ -2,14 +2,14 @@
 
 #include <pugmark/io/cells.hpp>
 #include <pugmark/model/model.hpp>
-#include <pugmark/transition/block.hpp>
-#include <pugmark/transition/factor.hpp>
-#include <pugmark/transition/interaction.hpp>
-#include <pugmark/transition/logistic.hpp>
-#include <pugmark/transition/quadratic.hpp>
-#include <pugmark/transition/random_intercept.hpp>
-#include <pugmark/transition/sinusoidal.hpp>
-#include <pugmark/transition/spline.hpp>
+#include <pugmark/terms/block.hpp>
+#include <pugmark/terms/factor.hpp>
+#include <pugmark/terms/interaction.hpp>
+#include <pugmark/terms/logistic.hpp>
+#include <pugmark/terms/quadratic.hpp>
+#include <pugmark/terms/random_intercept.hpp>
+#include <pugmark/terms/sinusoidal.hpp>
+#include <pugmark/terms/spline.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -217,14 +217,15 @@ inline Transition parse_transition(std::string_view text, const Vocabulary& voca
 }
 
 /// An emission parameter's terms and pulls.
-inline Effect parse_effect(std::string_view text, const Vocabulary& vocabulary = {}) {
-  Effect effect;
+inline pugmark::detail::Effect parse_effect(std::string_view text,
+                                            const Vocabulary& vocabulary = {}) {
+  pugmark::detail::Effect effect;
   effect.terms = detail::sum_of_terms(trimmed(text), vocabulary, &effect.pulls);
   return effect;
 }
 
 inline void add_effect(Model& model, std::string_view column, std::string_view parameter,
-                       const Effect& parsed) {
+                       const pugmark::detail::Effect& parsed) {
   model.add_effect(column, parameter, parsed.terms);
   for (const std::string& pull : parsed.pulls) model.add_effect(column, parameter, Toward{pull});
 }

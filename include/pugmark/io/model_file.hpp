@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/emission/by_name.hpp>
+#include <pugmark/detail/emission/by_name.hpp>
 #include <pugmark/io/model_json.hpp>
 
 #include <algorithm>
@@ -32,9 +32,9 @@ inline Json groups_of(const Json& json) {
              : Json::array({{{"weight", 1}, {"transition", json.at("transition")}}});
 }
 
-inline std::shared_ptr<const Stream> stream_of(const Json& json) {
+inline std::shared_ptr<const pugmark::detail::Stream> stream_of(const Json& json) {
   const Json trials = json.value("trials", Json{});
-  return stream_by_name(
+  return pugmark::detail::stream_by_name(
       {.columns = json.value("columns", Names{json.at("column").get<std::string>()}),
        .family = json.at("family"),
        .zero_mass = json.at("parameters").contains("zero_mass"),
@@ -61,8 +61,9 @@ inline Model structure_of(const Json& json) {
   for (const Json& stream : json.at("streams")) streams.push_back(stream_of(stream));
   const Json transition = groups_of(json).at(0).at("transition");
   const Json& states = json.at("states");
-  if (!states.is_number_unsigned() || states > max_states)
-    throw InputError("'states' is ", states.dump(), "; it must be 1 to ", max_states);
+  if (!states.is_number_unsigned() || states > pugmark::detail::max_states)
+    throw InputError("'states' is ", states.dump(), "; it must be 1 to ",
+                     pugmark::detail::max_states);
   Initial initial;
   if (json.at("initial") == "stationary") initial = Initial{StationaryInitial{}};
   if (json.value("initial_fixed", false))
@@ -85,7 +86,8 @@ inline void expect_entries(const Json& json, std::string_view what, Index count)
     throw InputError(what, " has ", json.size(), " entries where ", count, " are needed");
 }
 
-inline void read_part(const Json& json, Index part, const Stream& stream, Model& model) {
+inline void read_part(const Json& json, Index part, const pugmark::detail::Stream& stream,
+                      Model& model) {
   const std::string& column = stream.about.column;
   if (json.at("column") != column || json.at("family") != stream.about.family)
     throw InputError("stream ", json.at("column").dump(), " is ", json.at("family").dump(),
@@ -97,7 +99,7 @@ inline void read_part(const Json& json, Index part, const Stream& stream, Model&
   const Json shared = json.value("shared", Json::object());
   const Names fixed = json.value("fixed", Names{});
   for (Index k = rows.first; k < rows.end(); ++k) {
-    const Layout::Row row = model.layout().rows()[k];
+    const pugmark::detail::Layout::Row row = model.layout().rows()[k];
     const std::string key = key_of(row, stream);
     const Numbers values = json.at("parameters").at(key);
     expect_entries(values, concatenate("'", key, "' of stream '", column, "'"), model.states());

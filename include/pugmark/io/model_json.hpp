@@ -48,12 +48,13 @@ inline Json transition_json(const Model& model, int group) {
 }
 
 /// A parameter of one of several columns carries that column's name.
-inline std::string key_of(const Layout::Row& row, const Stream& stream) {
+inline std::string key_of(const pugmark::detail::Layout::Row& row,
+                          const pugmark::detail::Stream& stream) {
   return row.column == stream.about.column ? row.name : concatenate(row.column, ":", row.name);
 }
 
 /// A stream, or the dwell times.
-inline Json part_json(const Model& model, Index part, const Stream& stream) {
+inline Json part_json(const Model& model, Index part, const pugmark::detail::Stream& stream) {
   const auto& about = stream.about;
   Json json{{"column", about.column}, {"family", about.family}};
   if (!about.margins.empty()) json["columns"] = stream.inputs();
@@ -86,8 +87,8 @@ inline Json rows_of(const Matrix& matrix) {
   return rows;
 }
 
-inline Json effect_json(const Model& model, const Effect& effect) {
-  const Layout::Row& base = model.layout().rows()[model.layout().base_row(effect)];
+inline Json effect_json(const Model& model, const pugmark::detail::Effect& effect) {
+  const pugmark::detail::Layout::Row& base = model.layout().rows()[model.layout().base_row(effect)];
   Json json{{"column", base.column},
             {"parameter", base.name},
             {"formula", effect.formula()},
@@ -104,7 +105,7 @@ inline Json to_json(const Model& model) {
       {"format", "pugmark model"}, {"version", model_file_version}, {"states", model.states()}};
   for (std::size_t s = 0; s < model.streams().size(); ++s)
     json["streams"].push_back(detail::part_json(model, static_cast<Index>(s), *model.streams()[s]));
-  for (const Effect& effect : model.layout().effects())
+  for (const pugmark::detail::Effect& effect : model.layout().effects())
     json["effects"].push_back(detail::effect_json(model, effect));
   if (model.semi_markov())
     json["dwell"] = detail::part_json(model, std::ssize(model.streams()), *model.layout().dwell());

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <pugmark/analysis/estimate.hpp>
-#include <pugmark/analysis/typical.hpp>
 #include <pugmark/data/clock.hpp>
-#include <pugmark/fit/ranking.hpp>
+#include <pugmark/detail/analysis/typical.hpp>
 #include <pugmark/io/text_table.hpp>
+#include <pugmark/select/ranking.hpp>
 
 #include <algorithm>
 #include <string>
@@ -105,7 +105,8 @@ inline std::string describe_fit(const FitSummary& fit) {
 }
 
 /// Such as " averaged over hour, at habitat fen"; empty without covariates.
-inline std::string held_at(const Transition& transition, const TypicalCycle& typical) {
+inline std::string held_at(const Transition& transition,
+                           const pugmark::detail::TypicalCycle& typical) {
   std::string averaged;
   std::string held;
   for (std::size_t k = 0; k < typical.held.size(); ++k) {

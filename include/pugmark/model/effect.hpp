@@ -1,10 +1,10 @@
 #pragma once
 
-#include <pugmark/transition/transition.hpp>
+#include <pugmark/terms/formula.hpp>
 
 #include <string>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// Pulls a mean angle toward the angle in a column, such as the turn that would head for a den:
 /// the mean is the direction of its own unit vector plus a multiple of the column's (Rivest et al.
@@ -12,6 +12,8 @@ namespace pugmark {
 struct Toward {
   std::string column;
 };
+
+namespace detail {
 
 /// How one emission parameter depends on covariates, through its link. The parameter itself is its
 /// value where every term is at its centre.
@@ -52,4 +54,6 @@ struct Effect {
   }
 };
 
-}  // namespace pugmark
+}  // namespace detail
+
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -2,18 +2,22 @@
 
 #include <pugmark/emission/joint.hpp>
 #include <pugmark/model/model.hpp>
-#include <pugmark/transition/homogeneous.hpp>
+#include <pugmark/terms/homogeneous.hpp>
 
 #include <concepts>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
+
+namespace detail {
 
 template <int Count>
 struct StateCount {};
 
+}  // namespace detail
+
 /// A state count that is fixed at compile time.
 template <int Count>
-inline constexpr StateCount<Count> states{};
+inline constexpr detail::StateCount<Count> states{};
 
 /// A Model composed from policies. The compiler checks them, and builds the loops over rows for
 /// exactly these families and this state count. With an int for the count, and Streams, Transition
@@ -24,24 +28,24 @@ class Hmm : public Model {
  public:
   using Emission = EmissionPolicy;
 
-  Hmm(StateCount<States> /*count*/, const EmissionPolicy& emission,
+  Hmm(detail::StateCount<States> /*count*/, const EmissionPolicy& emission,
       const TransitionPolicy& transition = {}, const InitialPolicy& initial = {})
-      : Model(States, pugmark::recursions<States>(), streams_of(emission), Transition{transition},
-              Initial{initial}) {
-    static_assert(States >= 1 && States <= max_states, "a model has 1 to 64 states");
+      : Model(States, pugmark::detail::recursions<States>(), streams_of(emission),
+              Transition{transition}, Initial{initial}) {
+    static_assert(States >= 1 && States <= detail::max_states, "a model has 1 to 64 states");
   }
 
   Hmm(int count, const EmissionPolicy& emission, const TransitionPolicy& transition = {},
       const InitialPolicy& initial = {})
-    requires(States == dynamic_states)
-      : Model(count, recursions_for(count), streams_of(emission), Transition{transition},
+    requires(States == detail::dynamic_states)
+      : Model(count, detail::recursions_for(count), streams_of(emission), Transition{transition},
               Initial{initial}) {}
 };
 
 template <class... Policies>
-Hmm(int, Policies...) -> Hmm<dynamic_states, Policies...>;
+Hmm(int, Policies...) -> Hmm<detail::dynamic_states, Policies...>;
 
 template <class M>
 concept AnyModel = std::derived_from<M, Model>;
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

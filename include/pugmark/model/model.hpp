@@ -1,26 +1,26 @@
 #pragma once
 
+#include <pugmark/chain/initial.hpp>
+#include <pugmark/detail/linear/softmax.hpp>
+#include <pugmark/detail/model/states.hpp>
 #include <pugmark/emission/joint.hpp>
-#include <pugmark/model/states.hpp>
-#include <pugmark/numeric/softmax.hpp>
-#include <pugmark/transition/initial.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 inline constexpr int max_groups = 64;
 
 /// A hidden Markov model as the algorithms see it: its policies behind their block interfaces, and
 /// its parameters. Hmm builds one from policy types.
-class Model : public ModelStates {
+class Model : public detail::ModelStates {
  public:
-  Model(int states, const Recursions& recursions, Streams streams, Transition transition,
+  Model(int states, const detail::Recursions& recursions, Streams streams, Transition transition,
         const Initial& initial)
-      : ModelStates(states, std::move(streams)),
+      : detail::ModelStates(states, std::move(streams)),
         recursions_(&recursions),
         transition_(std::move(transition)),
         initial_(initial.kind) {
@@ -29,7 +29,7 @@ class Model : public ModelStates {
       initial_ = Initial::Kind::stationary;
     const Index moves = Index{transition_.memoryless() ? 1 : states} * states;
     require_size(moves * std::ssize(transition_.terms()));
-    Parameters& own = parameters();
+    detail::Parameters& own = parameters();
     own.logits.emplace_back().setZero(std::ssize(transition_.terms()), moves);
     own.initial.setConstant(states, 1.0 / states);
     own.group_weights.setOnes(1);
@@ -40,7 +40,7 @@ class Model : public ModelStates {
   [[nodiscard]] int groups() const { return static_cast<int>(parameters().logits.size()); }
   [[nodiscard]] const Transition& transition() const { return transition_; }
   [[nodiscard]] Initial::Kind initial_kind() const { return initial_; }
-  [[nodiscard]] const Recursions& recursions() const { return *recursions_; }
+  [[nodiscard]] const detail::Recursions& recursions() const { return *recursions_; }
   [[nodiscard]] bool has_smooths() const {
     return !layout().smooths().empty() || !transition_.smooths().empty();
   }
@@ -48,17 +48,18 @@ class Model : public ModelStates {
   /// The transition's terms, then each effect's.
   [[nodiscard]] std::vector<const Transition*> formulas() const {
     std::vector<const Transition*> all{&transition_};
-    for (const Effect& effect : layout().effects()) all.push_back(&effect.terms);
+    for (const detail::Effect& effect : layout().effects()) all.push_back(&effect.terms);
     return all;
   }
 
   /// The columns that transitions, effects and numbers of trials need.
   [[nodiscard]] Names covariates() const {
     Names all = transition_.covariates();
-    for (const Effect& effect : layout().effects()) locate_covariates(effect.covariates(), all);
+    for (const detail::Effect& effect : layout().effects())
+      detail::locate_covariates(effect.covariates(), all);
     for (const auto& stream : streams()) {
       if (!stream->about.trials_column.empty())
-        locate_covariates({stream->about.trials_column}, all);
+        detail::locate_covariates({stream->about.trials_column}, all);
     }
     return all;
   }
@@ -82,15 +83,15 @@ class Model : public ModelStates {
       throw InputError(
           "with dwell times and periodic transitions, the start cannot be stationary; estimate or "
           "fix it");
-    Layout changed = layout();
+    detail::Layout changed = layout();
     changed.set_dwell(streams_of(counts).front());
     adopt(std::move(changed));
-    recursions_ = &semi_markov_recursions<std::void_t<Counts>>();
+    recursions_ = &detail::semi_markov_recursions<std::void_t<Counts>>();
   }
 
   /// The same with another model's family.
   void set_dwell_of(const Model& other) {
-    Layout changed = layout();
+    detail::Layout changed = layout();
     changed.set_dwell(other.layout().shared_dwell());
     adopt(std::move(changed));
     recursions_ = other.recursions_;
@@ -109,13 +110,13 @@ class Model : public ModelStates {
             what, ": the logit of '", transition_.terms()[k], "' is ", value,
             from == to ? ", but the diagonal is the reference, 0" : " and must be finite");
       }
-      parameters().logits[group](k++, column) = std::max(value, impossible_logit);
+      parameters().logits[group](k++, column) = std::max(value, detail::impossible_logit);
     }
   }
   [[nodiscard]] Vector logits(int from, int to, int group = 0) const {
     const Index move = logit_column(from, to, group);
-    Vector values = to_vector(column_of(parameters().logits[group], move));
-    for (double& logit : values) logit = is_impossible(logit) ? -infinity : logit;
+    Vector values = detail::to_vector(detail::column_of(parameters().logits[group], move));
+    for (double& logit : values) logit = detail::is_impossible(logit) ? -infinity : logit;
     return values;
   }
 
@@ -127,8 +128,8 @@ class Model : public ModelStates {
     for (int group = 0; group < groups(); ++group) set_logits(from, to, constant(-infinity), group);
   }
   [[nodiscard]] bool is_forbidden(Index column, Index group) const {
-    return is_impossible(
-        largest({&parameters().logits[group](0, column), transition_.intercepts()}));
+    return detail::is_impossible(
+        detail::largest({&parameters().logits[group](0, column), transition_.intercepts()}));
   }
 
   /// Whether anything is fixed, shared, forbidden or known.
@@ -137,7 +138,7 @@ class Model : public ModelStates {
       if (is_constrained(row)) return true;
     }
     const auto forbids = [](const Matrix& logits) {
-      return std::ranges::any_of(ConstSlice{logits}, is_impossible);
+      return std::ranges::any_of(detail::ConstSlice{logits}, detail::is_impossible);
     };
     return initial_ == Initial::Kind::fixed || !known_states.empty() ||
            std::ranges::any_of(parameters().logits, forbids);
@@ -148,8 +149,8 @@ class Model : public ModelStates {
   [[nodiscard]] Index reference(Index from, Index group) const {
     for (Index to = 0; semi_markov() && to < states(); ++to) {
       if (to != from &&
-          std::ranges::none_of(column_of(parameters().logits[group], from * states() + to),
-                               is_impossible))
+          std::ranges::none_of(detail::column_of(parameters().logits[group], from * states() + to),
+                               detail::is_impossible))
         return to;
     }
     if (semi_markov())
@@ -176,10 +177,10 @@ class Model : public ModelStates {
     for (int to = 0; to < states(); ++to) {
       const Index column = logit_column(transition_.memoryless() ? 0 : from, to, group);
       result[to] = to == from && semi_markov()
-                       ? impossible_logit
-                       : dot(terms, column_of(parameters().logits[group], column));
+                       ? detail::impossible_logit
+                       : detail::dot(terms, detail::column_of(parameters().logits[group], column));
     }
-    log_normalise(result);
+    detail::log_normalise(result);
   }
 
   /// The transition matrix into a row with these values of transition().covariates(). With dwell
@@ -208,7 +209,7 @@ class Model : public ModelStates {
     if (initial_ == Initial::Kind::stationary)
       throw InputError("this model's initial distribution is stationary; choose FixedInitial");
     detail::expect_distribution("the initial distribution", probabilities, states());
-    parameters().initial = to_vector(probabilities);
+    parameters().initial = detail::to_vector(probabilities);
   }
 
   /// Lets individuals fall into hidden groups, each with its own transitions: discrete random
@@ -222,14 +223,14 @@ class Model : public ModelStates {
   }
   void set_group_weights(const std::vector<double>& weights) {
     detail::expect_distribution("the weights of the groups", weights, groups());
-    parameters().group_weights = to_vector(weights);
+    parameters().group_weights = detail::to_vector(weights);
   }
 
   /// Gives the random intercepts more levels, whose coefficients start at 0.
   void add_levels(const Levels& added) {
     const Transition before = std::exchange(transition_, transition_.with_levels(added));
     Names terms = transition_.terms();
-    const std::vector<Index> places = locate_covariates(before.terms(), terms);
+    const std::vector<Index> places = detail::locate_covariates(before.terms(), terms);
     for (Matrix& logits : parameters().logits) {
       const Matrix old = std::exchange(logits, Matrix::Zero(std::ssize(terms), logits.cols()));
       for (Index k = 0; k < old.size(); ++k)
@@ -250,11 +251,12 @@ class Model : public ModelStates {
   [[nodiscard]] std::vector<Matrix> rebased(std::vector<Matrix> logits) const {
     for (Index k = 0; semi_markov() && k < Index{groups()} * states(); ++k) {
       const Index from = k % states();
-      rebase(logits[k / states()], states(), from, reference(from, k / states()));
+      detail::rebase(logits[k / states()], states(), from, reference(from, k / states()));
       for (Index to = 0; to < states(); ++to) {
         // The diagonal is not used, nor are the other terms of a forbidden transition.
-        const Slice own = column_of(logits[k / states()], from * states() + to);
-        const bool forbidden = is_impossible(largest({own.data(), transition_.intercepts()}));
+        const detail::Slice own = detail::column_of(logits[k / states()], from * states() + to);
+        const bool forbidden =
+            detail::is_impossible(detail::largest({own.data(), transition_.intercepts()}));
         std::fill(to == from ? own.begin()
                              : (forbidden ? own.begin() + transition_.intercepts() : own.end()),
                   own.end(), 0);
@@ -278,9 +280,9 @@ class Model : public ModelStates {
     return Index{from} * states() + to;
   }
 
-  const Recursions* recursions_;
+  const detail::Recursions* recursions_;
   Transition transition_;
   Initial::Kind initial_;
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <pugmark/numeric/intrinsics.hpp>
+#include <pugmark/numeric/instruction_set.hpp>
 
 #include <Eigen/Core>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
+#include <numbers>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -18,6 +20,10 @@ using Index = Eigen::Index;
 using Vector = Eigen::VectorXd;
 using Matrix = Eigen::MatrixXd;
 
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double pi = std::numbers::pi;
+
 /// Consecutive indices.
 struct Range {
   Index first = 0;
@@ -25,6 +31,8 @@ struct Range {
 
   [[nodiscard]] Index end() const { return first + size; }
 };
+
+namespace detail {
 
 inline Vector to_vector(std::span<const double> values) {
   Vector result(values.size());
@@ -48,5 +56,7 @@ inline std::vector<int> sort_order(std::span<const double> keys) {
             [&](int a, int b) { return keys[a] < keys[b] || (keys[a] == keys[b] && a < b); });
   return order;
 }
+
+}  // namespace detail
 
 }  // namespace pugmark

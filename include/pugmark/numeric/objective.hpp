@@ -1,11 +1,10 @@
 #pragma once
 
 #include <pugmark/numeric/matrix.hpp>
-#include <pugmark/numeric/pack.hpp>
 
 #include <vector>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 /// The coordinates that a function is maximised over.
 struct Domain {
   /// The coordinates in order, split into the blocks of a block-diagonal information matrix.
@@ -44,4 +43,4 @@ struct Evaluation {
   }
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

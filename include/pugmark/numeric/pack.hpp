@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/numeric/intrinsics.hpp>
+#include <pugmark/numeric/matrix.hpp>
 
 #include <array>
 #include <bit>
@@ -12,12 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace pugmark {
-
-#if defined(__AVX__) && defined(__MINGW32__) && !defined(__clang__)
-#error \
-    "GCC does not align the stack for AVX on Windows, so pugmark would crash; add -mno-avx, or use Clang"
-#endif
+namespace pugmark::inline PUGMARK_ISA {
 
 #if defined(__AVX512F__)
 inline constexpr int pack_width = 8;
@@ -29,17 +24,19 @@ inline constexpr int pack_width = 2;
 
 /// One vector register of doubles, with the compiler's element-wise arithmetic, comparisons and ?:.
 using Pack = double __attribute__((vector_size(pack_width * sizeof(double))));
+namespace detail {
+
 using PackBits = std::uint64_t __attribute__((vector_size(sizeof(Pack))));
 
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-inline constexpr double pi = std::numbers::pi;
+}  // namespace detail
 
 /// `value` in every element of a double or a Pack.
 template <class T = Pack>
 T broadcast(double value) {
   return value - T{};
 }
+
+namespace detail {
 
 inline Pack load_pack(const double* values) {
   Pack pack;
@@ -54,6 +51,8 @@ inline double sum(Pack pack) {
   for (int i = 0; i < pack_width; ++i) total += pack[i];
   return total;
 }
+
+}  // namespace detail
 
 template <class T>
 T larger(T a, T b) {
@@ -108,8 +107,6 @@ template <std::size_t Size>
   return chains[0] + x * chains[1];
 }
 
-}  // namespace detail
-
 /// The unbiased binary exponent of a positive normal number.
 inline Pack binary_exponent(Pack x) {
   const auto bits = std::bit_cast<PackBits>(x) >> detail::mantissa_bits;
@@ -148,10 +145,14 @@ T normalising_power(T x) {
 #endif
 }
 
+}  // namespace detail
+
 using std::exp;
 using std::log;
 
-inline Pack exp(Pack x) { return x > 709.0 ? broadcast(infinity) : exp_without_overflow(x); }
+inline Pack exp(Pack x) {
+  return x > 709.0 ? broadcast(infinity) : detail::exp_without_overflow(x);
+}
 
 inline Pack log(Pack x) {
   static constexpr auto atanh_series = [] {
@@ -162,8 +163,8 @@ inline Pack log(Pack x) {
   const auto tiny = x < 0x1p-1000;
   const Pack quarter = tiny ? x * 0x1p98 : x * 0.25;     // clear of both ends of the normal range
   const Pack reference = quarter * std::numbers::sqrt2;  // centres the mantissa on 1
-  const Pack mantissa = quarter * normalising_power(reference);
-  const Pack exponent = binary_exponent(reference) + (tiny ? broadcast(-98) : broadcast(2));
+  const Pack mantissa = quarter * detail::normalising_power(reference);
+  const Pack exponent = detail::binary_exponent(reference) + (tiny ? broadcast(-98) : broadcast(2));
   const Pack ratio = (mantissa - 1) / (mantissa + 1);
   const Pack series = ratio * detail::polynomial(ratio * ratio, atanh_series);
   const Pack value = exponent * detail::ln2_high + (exponent * detail::ln2_low + series);
@@ -171,4 +172,4 @@ inline Pack log(Pack x) {
   return x > 0 ? (x == infinity ? x : value) : irregular;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

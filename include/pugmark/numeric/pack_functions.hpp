@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 inline constexpr double log_two_pi = 1.8378770664093454836;
 
@@ -45,7 +45,8 @@ inline std::array<Pack, 2> unit_vector(Pack angle) {
   const Pack shifted = angle * std::numbers::inv_pi + 0x1.8p52;  // rounds to whole half turns
   const Pack half_turns = shifted - 0x1.8p52;
   const Pack rest = angle - half_turns * 0x1.921fb544p1 - half_turns * 0x1.0b4611a626331p-33;
-  const Pack sign = (std::bit_cast<PackBits>(shifted) & 1U) != 0 ? broadcast(-1) : broadcast(1);
+  const Pack sign =
+      (std::bit_cast<detail::PackBits>(shifted) & 1U) != 0 ? broadcast(-1) : broadcast(1);
   return {sign * detail::polynomial(rest * rest, series[0]),
           sign * rest * detail::polynomial(rest * rest, series[1])};
 }
@@ -61,6 +62,8 @@ inline Pack atan2(Pack y, Pack x) {
   const Pack rest = (y * cosine - x * sine) / (x * cosine + y * sine);
   return size == 0 ? Pack{} : guess + rest * detail::polynomial(rest * rest, series);
 }
+
+namespace detail {
 
 /// k log k - k - log Gamma(k) and its first two derivatives. The terms nearly cancel for a large
 /// k, so densities are written in this and not in the gamma function itself.
@@ -110,9 +113,13 @@ inline StirlingGap stirling_gap(Pack k) {
               : stirling.curvature};
 }
 
-inline Pack log_gamma(Pack x) { return x * log(x) - x - stirling_gap(x).value; }
-inline Pack digamma(Pack x) { return log(x) - stirling_gap(x).slope; }
-inline Pack trigamma(Pack x) { return 1 / x - stirling_gap(x).curvature; }
+}  // namespace detail
+
+inline Pack log_gamma(Pack x) { return x * log(x) - x - detail::stirling_gap(x).value; }
+inline Pack digamma(Pack x) { return log(x) - detail::stirling_gap(x).slope; }
+inline Pack trigamma(Pack x) { return 1 / x - detail::stirling_gap(x).curvature; }
+
+namespace detail {
 
 /// The modified Bessel function times exp(-x), which unlike the function itself never overflows.
 /// Abramowitz and Stegun 9.6.10 below 20, and 9.7.1 above.
@@ -135,4 +142,6 @@ Pack scaled_bessel(Pack x) {
                 : detail::polynomial(1 / x, asymptotic) / sqrt(2 * pi * x);
 }
 
-}  // namespace pugmark
+}  // namespace detail
+
+}  // namespace pugmark::inline PUGMARK_ISA

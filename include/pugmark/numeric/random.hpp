@@ -1,15 +1,16 @@
 #pragma once
 
-#include <pugmark/numeric/slice.hpp>
+#include <pugmark/numeric/matrix.hpp>
 
 #include <boost/random/gamma_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <random>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 /// A seeded stream of random numbers that is the same under every standard library. Work that
 /// runs in parallel takes one stream per item, so that its results do not depend on the threads.
@@ -38,7 +39,8 @@ class Random {
 
   /// An index with probability proportional to its weight.
   int choose(const Vector& weights) {
-    double remaining = uniform() * sum(weights);
+    double remaining =
+        uniform() * std::accumulate(weights.data(), weights.data() + weights.size(), 0.0);
     int chosen = 0;
     for (int i = 0; i < weights.size() && remaining > 0; ++i) {
       if (weights[i] > 0) chosen = i;
@@ -59,4 +61,4 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

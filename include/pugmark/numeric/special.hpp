@@ -8,21 +8,27 @@
 #include <cmath>
 #include <numbers>
 
-namespace pugmark {
+namespace pugmark::inline PUGMARK_ISA {
 
 namespace detail {
+
 namespace policies = boost::math::policies;
-}
 
 /// Boost.Math in plain double precision. A trial point far out gives an infinity or a NaN, which
 /// the optimiser backs away from, rather than an exception.
-using MathPolicy =
-    detail::policies::policy<detail::policies::promote_double<false>,
-                             detail::policies::domain_error<detail::policies::ignore_error>,
-                             detail::policies::pole_error<detail::policies::ignore_error>,
-                             detail::policies::overflow_error<detail::policies::ignore_error>,
-                             detail::policies::rounding_error<detail::policies::ignore_error>,
-                             detail::policies::evaluation_error<detail::policies::ignore_error>>;
+using MathPolicy = policies::policy<
+    policies::promote_double<false>, policies::domain_error<policies::ignore_error>,
+    policies::pole_error<policies::ignore_error>, policies::overflow_error<policies::ignore_error>,
+    policies::rounding_error<policies::ignore_error>,
+    policies::evaluation_error<policies::ignore_error>>;
+
+/// Dividing by 10 gives the number that a file's "0.3" reads as; multiplying by 0.1 does not.
+inline double nearest_multiple(double x, double unit) {
+  const double units = std::round(x / unit) + 0.0;
+  return unit < 1 ? units / (1 / unit) : units * unit;
+}
+
+}  // namespace detail
 
 inline double square(double x) { return x * x; }
 template <class T>
@@ -33,7 +39,7 @@ template <class T>
 T logit(T p) {
   return log(p) - log1p(-p);
 }
-inline double log_gamma(double x) { return boost::math::lgamma(x, MathPolicy{}); }
+inline double log_gamma(double x) { return boost::math::lgamma(x, detail::MathPolicy{}); }
 inline double log_factorial(double count) {
   static const auto tabulated = [] {
     std::array<double, 256> table{};
@@ -47,13 +53,7 @@ inline double log_factorial(double count) {
 inline double normal_cdf(double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; }
 
 inline double normal_quantile(double p) {
-  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * p, MathPolicy{});
-}
-
-/// Dividing by 10 gives the number that a file's "0.3" reads as; multiplying by 0.1 does not.
-inline double nearest_multiple(double x, double unit) {
-  const double units = std::round(x / unit) + 0.0;
-  return unit < 1 ? units / (1 / unit) : units * unit;
+  return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * p, detail::MathPolicy{});
 }
 
 /// The same direction in (-pi, pi].
@@ -63,4 +63,4 @@ inline double wrap_angle(double angle) {
   return wrapped == -pi ? pi : wrapped;
 }
 
-}  // namespace pugmark
+}  // namespace pugmark::inline PUGMARK_ISA

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <pugmark/data/tracks.hpp>
+#include <pugmark/detail/model/relabel.hpp>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+// The levels of a model's random intercepts.
+
+namespace pugmark::detail {
+
+/// One level, such as an individual.
+struct Level {
+  std::string column;
+  std::string label;
+};
+
+/// By column, the labels that have intercepts in some formula.
+inline Levels random_levels(const Model& model) {
+  Levels all;
+  for (const Transition* terms : model.formulas()) {
+    for (const Smooth& smooth : terms->smooths()) {
+      if (smooth.levels_of.empty()) continue;
+      locate_covariates(terms->levels().at(smooth.levels_of), all[smooth.levels_of]);
+      std::erase(all[smooth.levels_of], "");
+    }
+  }
+  return all;
+}
+
+/// By column, the labels in these tracks that have no intercepts yet.
+inline Levels unseen_levels(const Model& model, const Tracks& tracks) {
+  Levels unseen;
+  for (const auto& [column, known] : random_levels(model)) {
+    for (const std::string& label : tracks.table().labels(column).levels) {
+      if (!label.empty() && std::ranges::count(known, label) == 0) unseen[column].push_back(label);
+    }
+  }
+  return unseen;
+}
+
+/// Two states whose means in the first stream a level's intercepts put in the opposite order to the
+/// population's, if there are any. The states then mean something else for that level.
+inline std::optional<std::array<int, 2>> swapped_states(const Model& model,
+                                                        const Parameters& parameters,
+                                                        const Level& level) {
+  const Layout& layout = model.layout();
+  Parameters own = parameters;
+  for (const Effect& effect : layout.effects()) {
+    const Index base = layout.base_row(effect);
+    const auto& [column, name, link] = static_cast<const Stream::Value&>(layout.rows()[base]);
+    const Index row =
+        layout.find(column, concatenate(name, ":", level_term(level.column, level.label)));
+    for (Index state = 0; row >= 0 && state < own.states(); ++state) {
+      double& value = own.emission(base, state);
+      value = from_link_scale(link, to_link_scale(link, value) + own.emission(row, state));
+    }
+  }
+  for (int a = 0; a < model.states(); ++a) {
+    for (int b = a + 1; b < model.states(); ++b) {
+      const auto gap = [&](const Parameters& some) {
+        return leading_mean(model, some, b) - leading_mean(model, some, a);
+      };
+      if (gap(own) * gap(parameters) < 0) return std::array{a, b};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace pugmark::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <pugmark/detail/linear/softmax.hpp>
+#include <pugmark/numeric/matrix.hpp>
+
+#include <vector>
+
+namespace pugmark::detail {
+
+/// Makes one destination's logits 0 for an origin, which leaves the probabilities as they were.
+inline void rebase(Matrix& logits, Index states, Index from, Index reference) {
+  const Vector base = to_vector(column_of(logits, from * states + reference));
+  for (Index to = 0; to < states; ++to) add_scaled(column_of(logits, from * states + to), -1, base);
+}
+
+/// Every number in a model, on the scale on which it is reported.
+struct Parameters {
+  /// One column per state, with the rows of the model's Layout.
+  Matrix emission;
+  /// For each group of individuals, one row per term and column from * states + to per transition.
+  /// The diagonal is the reference, and is 0. A memoryless model has from = 0 only.
+  std::vector<Matrix> logits;
+  Vector initial;  ///< unused if the initial distribution is stationary
+  Vector group_weights;
+  /// A row for each smooth, and the columns of `emission` or of the logits. Missing until fitted.
+  Matrix emission_penalties;
+  Matrix transition_penalties;
+
+  [[nodiscard]] Index states() const { return emission.cols(); }
+  [[nodiscard]] Index origins() const { return logits.front().cols() / states(); }
+
+  /// The model in which state k is this one's `source[k]`. A state that is named several times is
+  /// split evenly, which leaves the likelihood as it was; one that is not named is dropped.
+  /// The first `intercepts` terms sum to 1.
+  [[nodiscard]] Parameters with_states(const std::vector<int>& source, Index intercepts,
+                                       bool memoryless) const {
+    const Index old = states();
+    const Index n = std::ssize(source);
+    Vector copies = Vector::Zero(old);
+    for (const int state : source) copies[state] += 1;
+    Parameters result{Matrix(emission.rows(), n),
+                      {},
+                      Vector(n),
+                      group_weights,
+                      Matrix(emission_penalties.rows(), n),
+                      Matrix(transition_penalties.rows(), (memoryless ? 1 : n) * n)};
+    for (Index k = 0; k < n; ++k) {
+      assign(column_of(result.emission, k), column_of(emission, source[k]));
+      assign(column_of(result.emission_penalties, k), column_of(emission_penalties, source[k]));
+      result.initial[k] = initial[source[k]] / copies[source[k]];
+    }
+    if (n < old) result.initial = softmax(logits_of(result.initial));
+    for (const Matrix& given : logits) {
+      Matrix& made = result.logits.emplace_back(given.rows(), (memoryless ? 1 : n) * n);
+      for (Index move = 0; move < made.cols(); ++move) {
+        const Index to = source[move % n];
+        const Index before = (origins() == 1 ? 0 : source[move / n]) * old + to;
+        assign(column_of(made, move), column_of(given, before));
+        assign(column_of(result.transition_penalties, move),
+               column_of(transition_penalties, before));
+        for (Index k = 0; k < intercepts; ++k) made(k, move) -= std::log(copies[to]);
+      }
+      for (Index from = 0; from * n < made.cols(); ++from) rebase(made, n, from, from);
+    }
+    return result;
+  }
+};
+
+}  // namespace pugmark::detail

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <pugmark/detail/linear/cholesky.hpp>
+#include <pugmark/detail/simd/pack_table.hpp>
+#include <pugmark/detail/terms/covariates.hpp>
+#include <pugmark/model/effect.hpp>
+#include <pugmark/numeric/special.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace pugmark::detail {
+
+/// An effect's terms in each row, track by track: the linear ones less their centres, then the
+/// cosine and sine of each pull. A term is stored from its first row that is not 0 to its last, so
+/// that an individual's intercept costs only that individual's rows.
+class EffectDesign {
+ public:
+  class Term {
+   public:
+    [[nodiscard]] bool meets(Range block) const {
+      return block.first < rows_.end() && rows_.first < block.end();
+    }
+    /// Its values from a row on, for a block that it meets.
+    [[nodiscard]] const double* from(Index row) const {
+      return &values_[row - rows_.first + margin];
+    }
+
+   private:
+    friend EffectDesign;
+    static constexpr Index margin = longest_block + pack_width;
+
+    /// Rows come in order, or again.
+    void set(Index row, double value) {
+      if (value == 0 && row >= rows_.end()) return;
+      if (values_.empty()) rows_.first = row;
+      rows_.size = std::max(rows_.size, row + 1 - rows_.first);
+      values_.resize(rows_.size + 2 * margin);
+      values_[row - rows_.first + margin] = value;
+    }
+    [[nodiscard]] ConstSlice over(Range part) const {
+      return {part.size > 0 ? from(part.first) : nullptr, part.size};
+    }
+
+    Range rows_;
+    Numbers values_;
+  };
+
+  std::vector<Term> terms;
+
+  /// One row, for set_row() to write without allocating.
+  explicit EffectDesign(const Effect& effect) : EffectDesign(effect, 1) {
+    for (Term& term : terms) term.set(0, 1);
+  }
+
+  EffectDesign(const Effect& effect, const Tracks& tracks) : EffectDesign(effect, tracks.rows()) {
+    const Matrix covariates = read_covariates(effect.terms, tracks);
+    std::vector<const Numbers*> pulls;
+    for (const std::string& column : effect.pulls) pulls.push_back(&tracks.table().numbers(column));
+    Numbers angles(pulls.size());
+    for (Index t = 0; const auto row : tracks.order()) {
+      for (std::size_t k = 0; k < pulls.size(); ++k) angles[k] = (*pulls[k])[row];
+      set_row(effect, t, covariates.data() + t * covariates.rows(), angles.data(),
+              [&] { return tracks.table().place(row); });
+      ++t;
+    }
+  }
+
+  template <class Place>
+  void set_row(const Effect& effect, Index row, const double* covariates, const double* angles,
+               Place place) {
+    effect.terms.basis(covariates, basis_.data(), place);
+    auto term = terms.begin();
+    for (Index k = 0; k < effect.linear(); ++k) term++->set(row, basis_[k + 1] - effect.centre(k));
+    for (const std::string& column : effect.pulls) {
+      const double angle = *angles++;
+      if (std::abs(angle) > 2 * pi + 0.01)
+        throw InputError("column '", column, "', ", place(), ": ", angle,
+                         " is not an angle in radians; convert degrees");
+      term++->set(row, is_missing(angle) ? 0 : std::cos(angle));
+      term++->set(row, is_missing(angle) ? 0 : std::sin(angle));
+    }
+  }
+
+  /// The mean of each linear term; but 0 for a smooth's, which is about 0 already, and for an
+  /// indicator, which is measured from its reference level.
+  [[nodiscard]] Numbers centres(const Effect& effect) const {
+    Numbers means(effect.linear());
+    for (Index k = 0; k < effect.linear(); ++k) {
+      const auto values = terms[k].over(terms[k].rows_);
+      const bool indicator = std::ranges::all_of(values, [](double x) { return x == x * x; });
+      if (!indicator && !effect.terms.is_penalised(k + 1))
+        means[k] = sum(values) / static_cast<double>(rows_);
+    }
+    return means;
+  }
+
+  /// The typical size of each coefficient's term; 0 if the rows cannot tell it from earlier ones.
+  [[nodiscard]] Numbers scales(const Effect& effect) const {
+    Matrix gram = Matrix::Zero(effect.linear() + 1, effect.linear() + 1);
+    gram(0, 0) = static_cast<double>(rows_);
+    for (Index k = 0; k < effect.linear(); ++k) {
+      if (effect.terms.is_penalised(k + 1)) continue;
+      gram(k + 1, 0) = sum(terms[k].over(terms[k].rows_));
+      for (Index l = 0; l <= k; ++l) gram(k + 1, l + 1) = product(terms[k], terms[l]);
+    }
+    Cholesky independent;
+    independent.compute(gram, 1e-13);
+    Numbers result(effect.size(), 1);
+    for (Index k = 0; k < effect.linear(); ++k) {
+      if (effect.terms.is_penalised(k + 1)) continue;
+      double fourth = 0;
+      for (const double x : terms[k].over(terms[k].rows_)) fourth += square(x * x);
+      result[k] = independent.keeps(k + 1) ? std::sqrt(fourth / gram(k + 1, k + 1)) : 0;
+    }
+    return result;
+  }
+
+ private:
+  EffectDesign(const Effect& effect, Index rows)
+      : terms(effect.size() + effect.pulls.size()), rows_(rows), basis_(effect.linear() + 1) {}
+
+  static double product(const Term& a, const Term& b) {
+    const Index first = std::max(a.rows_.first, b.rows_.first);
+    const Range both{first, std::max<Index>(std::min(a.rows_.end(), b.rows_.end()) - first, 0)};
+    return dot(a.over(both), b.over(both));
+  }
+
+  Index rows_;
+  Numbers basis_;
+};
+
+}  // namespace pugmark::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <pugmark/detail/pass/coordinates.hpp>
+#include <pugmark/detail/pass/dwell_times.hpp>
+#include <pugmark/detail/pass/observations.hpp>
+#include <pugmark/detail/terms/design.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace pugmark::detail {
+
+struct ProblemOptions {
+  bool observed = true;  ///< if not, the streams need no columns and count as missing throughout
+  Index ages = 0;        ///< of a semi-Markov chain; by default, as many as make it exact
+};
+
+/// The part of a Problem that passes read: the tracks, checked and prepared for the model exactly
+/// as it is given. Its rows run track by track, as in Tracks::order().
+class PreparedData {
+ public:
+  PreparedData(const Model& given, const Tracks& tracks, ProblemOptions options = {})
+      : model(with_origins(given, tracks)),
+        design(model.transition(), tracks, model.initial_kind() == Initial::Kind::stationary,
+               model.time_step),
+        observations(model, tracks, options.observed),
+        coordinates(open_penalties(), design.whitening, scales()),
+        phases{model.states(), options.ages > 0 && model.semi_markov()
+                                   ? options.ages
+                                   : ages_needed(model, tracks.longest())},
+        observed_rows(observations.observed_rows()) {
+    if (phases.ages > max_ages) throw InputError(too_many_ages());
+    divide(tracks);
+  }
+  PreparedData(const PreparedData&) = delete;  // passes point into it
+  PreparedData& operator=(const PreparedData&) = delete;
+  ~PreparedData() = default;
+
+  [[nodiscard]] Index rows() const { return std::ssize(design.moves); }
+  [[nodiscard]] const Domain& domain() const { return coordinates.domain(); }
+
+  /// The model's own parameters.
+  [[nodiscard]] Vector point() const {
+    model.require_values();
+    return coordinates.point(model.parameters());
+  }
+
+  /// One that a fit could learn nothing about, or null.
+  [[nodiscard]] const std::string* unobserved_column() const {
+    for (const Margin& margin : model.layout().margins()) {
+      const Index feature = margin.stream == model.streams()[margin.owner].get()
+                                ? 0
+                                : 1 + margin.first / margin.stream->size();
+      if (std::ranges::all_of(column_of(observations.features[margin.owner], feature), is_missing))
+        return &margin.stream->about.column;
+    }
+    return nullptr;
+  }
+
+  void require_observations() const {
+    if (!model.known_states.empty() && observations.known.empty())
+      throw InputError("there is no column '", model.known_states,
+                       "' of known states; add it, or clear the model's known_states");
+    if (const std::string* column = unobserved_column())
+      throw InputError("stream '", *column, "' has no data: all its ", rows(),
+                       " rows are missing; check the column, or leave it out");
+  }
+
+  Model model;
+  Design design;
+  Observations observations;
+  Coordinates coordinates;
+  Phases phases;
+  /// Runs of whole tracks that one recursion covers. With groups, each is one individual.
+  std::vector<Range> sequences;
+  Index observed_rows;  ///< rows with a value in at least one stream
+
+ private:
+  /// Takes from the tracks the time step, and for a model without values, its effects' centres.
+  /// A fixed or shared parameter keeps its meaning: its value where the terms are 0.
+  static Model with_origins(Model model, const Tracks& tracks) {
+    if (is_missing(model.time_step)) model.time_step = infer_time_step(model.transition(), tracks);
+    for (std::size_t e = 0; e < model.layout().effects().size() && !model.has_values(); ++e) {
+      const Effect& effect = model.layout().effects()[e];
+      if (effect.centres.empty() && !model.is_constrained(model.layout().base_row(effect)))
+        model.set_centres(e, EffectDesign{effect, tracks}.centres(effect));
+    }
+    return model;
+  }
+
+  /// A penalty that is yet to be estimated starts where it allows effects of about 0.5 on the link
+  /// scale, or for a location, half the spread of the data.
+  const Model& open_penalties() {
+    const auto open = [](const Smooth& smooth, Matrix& penalties, Index row, double variance) {
+      for (Index k = 0; k < penalties.cols(); ++k) {
+        double& penalty = penalties(row, k);
+        penalty = !is_missing(smooth.penalty) ? smooth.penalty
+                                              : (is_missing(penalty) ? 4 / variance : penalty);
+      }
+    };
+    for (Index k = 0; const Smooth& smooth : model.transition().smooths())
+      open(smooth, model.parameters().transition_penalties, k++, 1);
+    for (Index k = 0; const auto& [effect, smooth, own] : model.layout().smooths()) {
+      const bool location = model.layout().rows()[own.first].acts_through == Link::identity;
+      open(smooth, model.parameters().emission_penalties, k++,
+           location ? variance_for(model.layout().effects()[effect]) : 1);
+    }
+    return model;
+  }
+
+  /// Of the feature that a location describes: the first of its family's.
+  [[nodiscard]] double variance_for(const Effect& effect) const {
+    const auto& about = model.streams()[effect.stream]->about;
+    const Index feature =
+        about.unit > 0 ? 1 : (about.margins.empty() ? 0 : 1 + effect.parameter / 2);
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+    for (const double y : column_of(observations.features[effect.stream], feature)) {
+      if (is_missing(y)) continue;
+      const double deviation = y - mean;
+      mean += deviation / ++count;
+      squares += deviation * (y - mean);
+    }
+    return squares > 0 ? squares / count : 1;
+  }
+
+  [[nodiscard]] Vector scales() const {
+    Vector all = Vector::Ones(model.parameters().emission.rows());
+    for (std::size_t e = 0; const Effect& effect : model.layout().effects())
+      std::ranges::copy(observations.effects[e++].scales(effect), &all[effect.first_row]);
+    return all;
+  }
+
+  void divide(const Tracks& tracks) {
+    constexpr Index enough_rows = 1024;  // fills the blocks, and still fits the cache
+    int individual = -1;
+    for (const auto& track : tracks.tracks()) {
+      const bool joins = model.groups() > 1
+                             ? track.individual == individual
+                             : individual >= 0 && sequences.back().size < enough_rows;
+      if (!joins) sequences.push_back({track.span.first, 0});
+      sequences.back().size += track.span.size;
+      individual = track.individual;
+    }
+  }
+};
+
+}  // namespace pugmark::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <pugmark/detail/optimiser/ascent.hpp>
+#include <pugmark/detail/search/collapse.hpp>
+#include <pugmark/inference/pass.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace pugmark::detail {
+
+/// One fit within a search.
+struct Climb {
+  enum class State : std::uint8_t {
+    idle,
+    new_start,
+    climbing,
+    arrived,
+    abandoned,
+    collapsed,
+    failed
+  };
+
+  explicit Climb(const Domain& domain) : ascent(domain) {}
+
+  Ascent ascent;
+  State state = State::idle;
+  int number = 0;  ///< its place in the search, which seeds it
+
+  double before = -infinity;  ///< its value one leg ago
+
+  [[nodiscard]] double value() const { return ascent.best().value; }
+
+  /// Decides, after a leg, whether to go on. `bar` is the value that makes a maximum interesting.
+  void review(const CollapseRule& rule, double bar) {
+    const double gain = value() - std::exchange(before, value());
+    if (rule.find(ascent.best().point)) {
+      state = State::collapsed;
+    } else if (ascent.outcome() == Ascent::Outcome::failed) {
+      state = State::failed;
+    } else if (!ascent.running() || gain < 0.01) {
+      state = State::arrived;
+    } else if (value() + 8 * gain < bar) {  // out of reach in eight more legs at this pace
+      state = State::abandoned;
+    }
+  }
+};
+
+/// Takes up to a vector of climbs through one leg of passes.
+inline void climb_leg(std::span<Climb* const> climbs, Pass& pass) {
+  constexpr int passes = 10;
+  for (int round = 0; round < passes; ++round) {
+    std::array<Request, pack_width> requests;
+    std::size_t count = 0;
+    for (Climb* climb : climbs) {
+      if (climb->ascent.running()) requests[count++] = {&climb->ascent.trial()};
+    }
+    if (count == 0) return;
+    pass.run(std::span{requests}.first(count));
+    for (Climb* climb : climbs) {
+      if (climb->ascent.running()) climb->ascent.advance();
+    }
+  }
+}
+
+}  // namespace pugmark::detail

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <pugmark/detail/search/single_fit.hpp>
+#include <pugmark/detail/search/smoothing.hpp>
+
+#include <algorithm>
+#include <string>
+
+namespace pugmark::detail {
+
+inline std::string label_of(const Model& model, const Penalty& penalty) {
+  const std::string& name = penalty.smooth_in(model).name;
+  if (penalty.of_transition)
+    return concatenate("logit ", penalty.column / model.states() + 1, " -> ",
+                       penalty.column % model.states() + 1, ", ", name);
+  const Layout& layout = model.layout();
+  const Layout::Row& base =
+      layout.rows()[layout.base_row(layout.effects()[layout.smooths()[penalty.smooth].effect])];
+  return concatenate(base.column, " ", base.name, ":", name, ", state ", penalty.column + 1);
+}
+
+/// Replaces the penalised likelihood by the likelihood, and counts the smooths for what they are
+/// worth.
+inline void count_effective_parameters(Fitted<>& fitted, const Tracks& tracks, int threads) {
+  const Problem problem{fitted.model, tracks};
+  Evaluation at{problem.domain()};
+  at.point = problem.point();
+  Pass{problem, Lanes::one_set()}.run(at);
+  fitted.log_likelihood = at.value + problem.coordinates.penalty(at.point);
+  if (!std::isfinite(at.value)) {
+    fitted.status = Status::failed;
+    fitted.message =
+        "the dwell times ran to values at which the likelihood is not finite; fit fewer states";
+    return;
+  }
+  const Numbers counts = effective_parameters(problem, at, threads);
+  for (std::size_t k = 0; const Penalty& penalty : problem.coordinates.penalties()) {
+    fitted.smooths.push_back({label_of(problem.model, penalty), penalty.strength, counts[k]});
+    fitted.free_parameters += counts[k++] - static_cast<double>(penalty.coordinates.size());
+  }
+}
+
+/// Searches each level's random intercepts anew, now that their variances are known. True if some
+/// level has gone to a better maximum.
+inline bool reseat_levels(Model& model, const Tracks& tracks, int threads) {
+  const auto is_random = [](const auto& rows) { return !rows.smooth.levels_of.empty(); };
+  if (std::ranges::none_of(model.layout().smooths(), is_random) || model.states() == 1)
+    return false;
+  return estimate_levels(model, tracks, random_levels(model), threads).jumped;
+}
+
+/// Refits until the penalties are estimated, each level of a random intercept is at its best
+/// maximum, and the dwell times have all the ages that they need.
+inline Fitted<> refit(const Fitted<>& fitted, Index ages, const Tracks& tracks,
+                      const LocalOptions& options) {
+  constexpr int most_rounds = 100;
+  const Problem first{fitted.model, tracks, {.ages = ages}};
+  const CollapseRule rule{first, tracks, options.threads};
+  Model model = fitted.model;
+  Smoothing smoothing;
+  int reseatings = 3;
+  for (int round = 1, iterations = fitted.iterations;; ++round) {
+    const Problem problem{model, tracks, {.ages = ages}};
+    SharedPass pass{problem, options.threads};
+    const Ascent ascent = climb(problem, rule, pass, problem.point(), options, 0);
+    iterations += ascent.iterations();
+    Status status = status_of(ascent.outcome());
+    model.parameters() = problem.coordinates.parameters(ascent.best().point);
+    bool again = false;
+    if (status == Status::converged) {
+      const Index needed = std::min(exact_ages(model, tracks), max_ages);
+      again = needed > ages ||
+              smoothing.update(problem, ascent.best(), options.threads, model.parameters()) ||
+              (reseatings-- > 0 && reseat_levels(model, tracks, options.threads));
+      ages = needed > ages ? std::min(needed, 8 * ages)
+                           : ages;  // a short range can exaggerate the tail
+    }
+    if (again && round == most_rounds) status = Status::iteration_limit;
+    if (!again || round == most_rounds)
+      return result_at(problem, rule, pass.whole(), ascent.best().point, iterations, status);
+  }
+}
+
+/// Finishes a fit that was made with `ages` and with its first penalties. A template only so that
+/// a build can compile it once.
+template <class = void>
+Fitted<> refit_until_stable(Fitted<> fitted, Index ages, const Tracks& tracks,
+                            const LocalOptions& options) {
+  if (!fitted.model.semi_markov() && !fitted.model.has_smooths()) return fitted;
+  const double searched = fitted.log_likelihood;
+  Evidence evidence = fitted.evidence;
+  if (fitted.converged()) fitted = refit(fitted, ages, tracks, options);
+  if (fitted.usable() && exact_ages(fitted.model, tracks) > max_ages) {
+    fitted.status = Status::failed;
+    fitted.message = too_many_ages();
+  }
+  if (fitted.usable()) count_effective_parameters(fitted, tracks, options.threads);
+  for (Maximum& other : evidence.other_maxima)
+    other.log_likelihood += fitted.log_likelihood - searched;
+  fitted.evidence = evidence;
+  return fitted;
+}
+
+#ifdef PUGMARK_COMPILED
+extern template Fitted<> refit_until_stable(Fitted<>, Index, const Tracks&, const LocalOptions&);
+#endif
+
+/// Climbs from `start`, a change to `from`, and keeps the evidence of the search that led there.
+inline Fitted<> climb_after(const Fitted<>& from, const Model& start, const Tracks& tracks,
+                            int threads) {
+  const Index ages = std::min(exact_ages(start, tracks), max_ages);
+  const Problem problem{start, tracks, {.ages = ages}};
+  SharedPass pass{problem, threads};
+  Fitted<> fitted =
+      fit_from(problem, CollapseRule{problem, tracks, threads}, pass, problem.point(), {}, 0);
+  fitted = refit_until_stable(std::move(fitted), ages, tracks, {.threads = threads});
+  fitted.evidence = from.evidence;
+  for (Maximum& other : fitted.evidence.other_maxima)
+    other.log_likelihood += fitted.log_likelihood - from.log_likelihood;
+  return fitted;
+}
+
+}  // namespace pugmark::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <pugmark/data/tracks.hpp>
+#include <pugmark/terms/factor.hpp>
+#include <pugmark/terms/formula.hpp>
+
+#include <algorithm>
+
+namespace pugmark::inline PUGMARK_ISA {
+
+/// A normal random intercept for each level of a column. Its last level, the empty one, stands for
+/// the population. with_new_levels() gives a model the levels that it has not seen.
+struct RandomIntercept {
+  static constexpr std::size_t max_levels = 400;
+
+  std::string column;
+  Names values;
+  double penalty = missing;  ///< 1 / variance; estimated unless given
+
+  RandomIntercept(std::string own, Names known, double strength = missing)
+      : column(std::move(own)), values(std::move(known)), penalty(strength) {}
+  /// For each individual.
+  explicit RandomIntercept(const Tracks& tracks)
+      : RandomIntercept(tracks.keys().id, tracks.individuals()) {}
+
+  [[nodiscard]] Names covariates() const { return {column}; }
+  [[nodiscard]] Levels levels() const {
+    Names open = values;
+    open.emplace_back();
+    return {{column, open}};
+  }
+  [[nodiscard]] Names terms() const {
+    if (values.size() < 2 || values.size() > max_levels) {
+      throw InputError(formula(), " has ", values.size(), " levels; a random intercept needs 2 to ",
+                       max_levels);
+    }
+    Names names;
+    for (const std::string& value : values) names.push_back(detail::level_term(column, value));
+    return names;
+  }
+  [[nodiscard]] std::vector<Smooth> smooths() const {
+    return {{concatenate("random(", column, ")"), {0, std::ssize(values)}, penalty, column}};
+  }
+  [[nodiscard]] RandomIntercept with_levels(const Levels& added) const {
+    RandomIntercept wider = *this;
+    if (added.contains(column)) detail::locate_covariates(added.at(column), wider.values);
+    return wider;
+  }
+
+  static void basis(std::span<const double> level, std::span<double> terms) {
+    std::ranges::fill(terms, 0);
+    if (level[0] != static_cast<double>(terms.size())) Factor::basis(level, terms);
+  }
+
+  [[nodiscard]] std::string formula() const {
+    return concatenate("random(", detail::formula_name(column), detail::penalty_text(penalty), ")");
+  }
+};
+
+}  // namespace pugmark::inline PUGMARK_ISA
