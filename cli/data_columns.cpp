@@ -174,7 +174,7 @@ void DataSet::load_known_states(const std::string& column) {
   tracks_.set({column, std::move(known)});
 }
 
-void DataSet::load_terms(const Transition& transition) {
+void DataSet::load_terms(const pugmark::detail::Formula& transition) {
   const bool has_fixes = fixes_ || (sheet_.find("inserted") && sheet_.find("x"));
   const Numbers x = has_fixes ? std::get<Numbers>(read_column("x", false).values) : Numbers{};
   for (const std::string& name : transition.covariates()) {

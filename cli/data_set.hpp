@@ -3,8 +3,8 @@
 #include "input.hpp"
 
 #include <pugmark/data/motionless.hpp>
+#include <pugmark/detail/terms/formula.hpp>
 #include <pugmark/io/formula.hpp>
-#include <pugmark/terms/formula.hpp>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -69,7 +69,7 @@ class DataSet {
   /// The wait between a table's rows, if nine in ten are the same to within a tenth; else missing.
   [[nodiscard]] double table_interval() const;
   void check_interval(const nlohmann::ordered_json& saved) const;
-  void load_terms(const Transition& transition);
+  void load_terms(const pugmark::detail::Formula& transition);
   void load_known_states(const std::string& column);
   [[nodiscard]] bool is_derived(std::string_view name) const;
   [[nodiscard]] Column read_column(const std::string& name, bool as_labels) const;

@@ -50,7 +50,7 @@ void print_activity(std::ostream& out, const Model& model, const Tracks& tracks,
   if (model.states() > 1)
     add_row(states.row("mean bout" + unit),
             [&](int state) { return length(assessment.mean_bouts[state]); });
-  if (model.semi_markov())
+  if (!model.transition().is_markov())
     add_row(states.row("the dwell times' mean" + unit),
             [&](int state) { return length(model.mean_dwell(state)); });
   out << '\n' << states;
@@ -82,7 +82,8 @@ void print_transitions(std::ostream& out, const Uncertainty& uncertainty,
   const std::string held = io::held_at(model.transition(), uncertainty.typical_cycle());
   const pugmark::detail::LongRun average{model.transition(), uncertainty.typical_cycle()};
   for (int group = 0; group < model.groups(); ++group) {
-    out << "\nTransition probabilities" << (model.semi_markov() ? " when a bout ends" : "")
+    out << "\nTransition probabilities"
+        << (!model.transition().is_markov() ? " when a bout ends" : "")
         << (model.groups() > 1 ? concatenate(" in group ", group + 1) : "") << held << ":\n"
         << io::state_table(average(model, group).transitions, 3);
   }

@@ -17,7 +17,7 @@ namespace {
 Names stream_columns(const Modelling& modelling) {
   Names columns;
   for (const auto& families : stream_choices(modelling.streams))
-    pugmark::detail::locate_covariates(families.front().columns, columns);
+    pugmark::detail::locate_names(families.front().columns, columns);
   return columns;
 }
 
@@ -108,8 +108,8 @@ Study::Study(const Options& options, const std::string& default_states)
     static_cast<void>(data.sheet().index(modelling.known));  // names a wrong column
   Names loaded;
   for (Model& model : models) {
-    if (model.semi_markov() && model.states() == 2 && !model.transition().covariates().empty() &&
-        models.size() == 1) {
+    if (!model.transition().is_markov() && model.states() == 2 &&
+        !model.transition().covariates().empty() && models.size() == 1) {
       throw InputError(
           "with dwell times, --transition only says which state comes next, and of two there is no "
           "choice; fit more states, or leave one of the options out");

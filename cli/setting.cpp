@@ -95,8 +95,7 @@ Setting DataSet::setting(const Transition& transition) const {
     read_table_setting(sheet_, options_.reading, setting);
   }
   if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
-    setting.hour = pugmark::detail::read_covariate(transition, tracks_,
-                                                   transition.covariates()[cycle->covariate]);
+    setting.hour = pugmark::detail::read_covariate(transition, tracks_, cycle->column);
     for (double& hour : setting.hour) hour = hour_of_day(3600 * hour);
   } else if (!setting.time.empty()) {
     setting.hour.resize(setting.time.size());

@@ -11,11 +11,11 @@ namespace cli {
 namespace {
 
 /// Those that need no data: the time of a cycle, and the labels of random intercepts.
-void add_covariates(const Transition& terms, Numbers phase, Table& table) {
+void add_covariates(const pugmark::detail::Formula& terms, Numbers phase, Table& table) {
   if (const auto& cycle = terms.cycle()) {
     for (double& time : phase) time = std::fmod(time, cycle->period);
     // Formulas that share a column need the longest of their cycles.
-    const std::string& name = terms.covariates()[cycle->covariate];
+    const std::string& name = cycle->column;
     if (!table.has(name) || ends_of(phase)[1] > ends_of(table.numbers(name))[1])
       table.set({name, std::move(phase)});
   }
@@ -50,7 +50,8 @@ Tracks invented_layout(const io::ModelFile& saved, const Options& options) {
     phase.push_back(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9);
   }
   Table table{{"id", std::move(id)}, {"timestamp", std::move(time)}};
-  for (const Transition* terms : saved.model.formulas()) add_covariates(*terms, phase, table);
+  for (const pugmark::detail::Formula* terms : saved.model.formulas())
+    add_covariates(*terms, phase, table);
   Names lacking = saved.model.covariates();
   std::erase_if(lacking, [&](const std::string& name) { return table.has(name); });
   if (!lacking.empty())
@@ -112,8 +113,8 @@ int simulate(const Options& options) {
 
   Names names{layout.keys().id, layout.keys().track};
   if (options.collar.empty()) {
-    pugmark::detail::locate_covariates(model.covariates(), names);
-    pugmark::detail::locate_covariates(model.layout().columns(), names);
+    pugmark::detail::locate_names(model.covariates(), names);
+    pugmark::detail::locate_names(model.layout().columns(), names);
     if (layout.table().has(model.known_states)) names.push_back(model.known_states);
     if (positions) names.insert(names.end(), {"x", "y"});
   } else {

@@ -1,6 +1,7 @@
 pugmark_program(panther panther/main.cpp)
 pugmark_program(tuna tuna/main.cpp)
 pugmark_program(whale whale.cpp)
+pugmark_program(own_chain own_chain.cpp)
 pugmark_program(own_policies own_policies.cpp)
 pugmark_program(online_filter online_filter.cpp)
 pugmark_program(first first.cpp)

@@ -2,7 +2,7 @@
 
 namespace pugmark {
 
-template detail::Curvature detail::curvature(const Problem&, int);
+template detail::Curvature detail::curvature(const Problem&, int, const OnProgress&);
 template double detail::student_quantile(double, double);
 
 }  // namespace pugmark

@@ -9,8 +9,7 @@ template Fitted<> fit_direct(const Model&, const Tracks&, const LocalOptions&);
 template Fitted<> detail::search(const Problem&, const Tracks&, const FitOptions&,
                                  std::vector<detail::GivenStart>);
 template Fitted<> detail::refit_until_stable(Fitted<>, Index, const Tracks&, const LocalOptions&);
-template Fitted<> detail::search_long_bouts(const Fitted<>&, const Tracks&, const FitOptions&);
-template Fitted<> detail::with_ordered_zeros(const Model&, const Tracks&, const FitOptions&,
-                                             const detail::SearchFor&);
+template Fitted<> detail::whole_search(const Model&, const Tracks&, const FitOptions&,
+                                       const detail::SearchOf&);
 
 }  // namespace pugmark

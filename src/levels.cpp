@@ -2,6 +2,7 @@
 
 namespace pugmark {
 
-template detail::LevelEstimates detail::estimate_levels(Model&, const Tracks&, const Levels&, int);
+template detail::LevelEstimates detail::estimate_levels(Model&, const Tracks&, const Levels&, int,
+                                                        const OnProgress&);
 
 }  // namespace pugmark

@@ -2,9 +2,9 @@ find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
                diagnostics coverage preparation io model_file docs reference movehmm effects families dwell constraints
-               smooths levels zeros curves checks forecast scale random_models fuzz)
+               chains clock progress smooths levels zeros curves checks forecast scale random_models fuzz)
 if(NOT TARGET pugmark::io)
-  list(REMOVE_ITEM all_suites io model_file docs reference movehmm random_models fuzz)
+  list(REMOVE_ITEM all_suites io model_file docs chains clock reference movehmm random_models fuzz)
 endif()
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
@@ -46,7 +46,7 @@ add_test(NAME docs_show_tested_code
          COMMAND ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/cmake/check_docs.cmake
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-# A policy that lacks something must be refused with a message that names it.
+# A policy that lacks something, or an impossible composition, must be refused with a message that names it.
 # The target is never built; it gives the file its flags for that test and for clang-tidy.
 add_library(incomplete_policies OBJECT EXCLUDE_FROM_ALL compile_errors/incomplete_policies.cpp)
 target_link_libraries(incomplete_policies PRIVATE pugmark_compiled)
@@ -60,10 +60,19 @@ if(CMAKE_CROSSCOMPILING)
   return()  # the rest builds and runs programs of its own
 endif()
 
-expect_output(compile_errors "needs a template `log_density.*needs `basis.*needs `sample"
-  ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DPUGMARK_EXPECT_ERRORS
-  "-I$<JOIN:$<TARGET_PROPERTY:incomplete_policies,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>"
-  ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/incomplete_policies.cpp)
+set(messages "needs a template `log_density" "needs `basis" "needs `sample" "needs a template `row"
+    "two or more states" "cannot be stationary" "unbounded counts" "cannot be one" "groups only once"
+    "Rounded wraps" "one value for each state" "no parameter of this name" "no state of this index")
+set(includes "-I$<JOIN:$<TARGET_PROPERTY:incomplete_policies,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+add_test(NAME compile_errors COMMAND_EXPAND_LISTS
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors/run.sh ${messages} --
+                 ${CMAKE_CXX_COMPILER} -std=c++20 "${includes}")
+
+if(NOT PUGMARK_SUITES AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME instruction_sets COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/instruction_sets/run.sh ${CMAKE_CXX_COMPILER} -std=c++20 "${includes}")
+  set_tests_properties(instruction_sets PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 if(NOT PUGMARK_SUITES)
   add_test(NAME consumer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.sh installed
@@ -87,6 +96,7 @@ endif()
 if(PUGMARK_EXAMPLES)
   expect_output(example_first "1 1 1 1 2 2 2 2 1 1 1 2" first)
   expect_output(example_own_policies "converged.*: +(19|20)[.0-9]* +(29|30)[0-9]" own_policies)
+  expect_output(example_own_chain "converged.*: +-(0\\.9|1\\.0)[0-9]* +(0\\.9|1\\.0)" own_chain)
   expect_output(example_panther_figure_1 "none +sinusoidal +2 +0 +0" panther --figure 1 --replicates 2)
   expect_output(example_panther_figure_2 "weibull . wrapped_cauchy +2 " panther --figure 2 --max-states 2)
   expect_output(example_panther_figure_4 "rms from simulation( +0\\.00[0-9])+\n" panther --figure 4 --max-states 2)

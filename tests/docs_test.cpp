@@ -37,6 +37,18 @@ TEST_CASE("the guides to the library and to analysis", "[docs]") {
   CHECK(path.size() == 3000);
   CHECK(selection.best()->model.states() == 2);
 
+  auto typed = model;
+  typed.set<0, "mean">(30, 500);  // stream 0; a wrong name or number of values does not compile
+  const std::array<double, 2> steps = typed.get<0, "mean">();
+  const double period = typed.chain().period;
+  CHECK((steps[1] == 500 && period == 24));
+
+  const Problem problem{fitted.model, tracks};
+  Evaluation at{problem.domain()};
+  at.point = problem.point();               // the parameters as one unconstrained vector
+  Pass{problem, Lanes::one_set()}.run(at);  // sets at.value and at.gradient
+  CHECK_THAT(at.value, close_to(fitted.log_likelihood, 1e-9));
+
   const Uncertainty uncertainty{fitted.model, tracks};
   std::cout << io::parameter_table(uncertainty.parameters());
   const Estimate ratio = uncertainty.delta(
@@ -82,6 +94,9 @@ TEST_CASE("the guide to models", "[docs]") {
 
   const Forecast ahead = forecast(fitted.model, tracks, {.steps = 24, .quantiles = {0.1, 0.9}});
   CHECK(ahead.states.rows() == 72);
+
+  const Hmm herd{states<3>, Gamma{"step"}, Groups{2, Dwell{Poisson{"dwell"}, Logistic{"heat"}}}};
+  CHECK(io::describe(herd) == "3 states; gamma; transitions: heat, poisson dwell; 2 groups");
 
   Hmm strict{states<3>, Joint{Gamma{"step"}, VonMises{"angle"}}};
   strict.fix("angle", "mean", {pi, missing, 0});  // free in the second state

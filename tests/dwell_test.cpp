@@ -177,7 +177,7 @@ TEST_CASE("dwell times are recovered, and selection prefers them", "[dwell]") {
                                       .emissions = {truth.streams()},
                                       .dwells = {{}, streams_of(NegativeBinomial{"dwell"})}},
                                      tracks);
-  CHECK(selection.best()->model.semi_markov());
+  CHECK(!selection.best()->model.transition().is_markov());
 }
 
 TEST_CASE("a bout far in the tail has its exact likelihood, and a search finds the best peak",

@@ -128,7 +128,7 @@ TEST_CASE("the turn toward a bearing or a place", "[effects]") {
 TEST_CASE("effects that make no sense are refused", "[effects]") {
   Model model = biased_walk();
   CHECK_THROWS_WITH(model.add_effect("step", "mean", Toward{"goal"}),
-                    mentions("a pull for a mean angle"));
+                    mentions("a pull is for a mean angle"));
   CHECK_THROWS_WITH(model.add_effect("step", "shape", Logistic{"heat"}),
                     mentions("no parameter 'shape'"));
   CHECK_THROWS_WITH(fit_em(model, simulate(model, covariate_tracks({50}), 1).tracks),

@@ -113,7 +113,7 @@ TEST_CASE("a rounded value has its interval's probability, on every path to it",
   }
   CHECK(std::isfinite(log_likelihood(model, Tracks{Table{{"y", {1e7}}}})));
   CHECK_THROWS_WITH(log_likelihood(model, Tracks{Table{{"y", {2.5}}}}), mentions("not a multiple"));
-  CHECK_THROWS_WITH(streams_of(Rounded{Poisson{"y"}}), mentions("cannot be rounded"));
+  CHECK_THROWS_WITH(streams_of(Rounded{streams_of(Poisson{"y"})}), mentions("cannot be rounded"));
 }
 
 TEST_CASE("rounding bounds the likelihood that ties leave unbounded", "[families]") {

@@ -132,7 +132,7 @@ TEST_CASE("a damaged or newer file is refused", "[model_file]") {
     json[io::Json::json_pointer{place}] = value;
     return io::parse_model(json.dump(), "sample");
   };
-  CHECK_THROWS_WITH(changed("/version", 2), mentions("newer"));
+  CHECK_THROWS_WITH(changed("/version", 3), mentions("newer"));
   CHECK_THROWS_WITH(changed("/states", 3), mentions("2 entries where 3"));
   CHECK_THROWS_WITH(changed("/streams/0/parameters/sd/1", -1), mentions("sd is -1"));
   CHECK_THROWS_WITH(changed("/streams/0/family", "gama"), mentions("no family 'gama'"));

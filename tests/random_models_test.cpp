@@ -3,6 +3,7 @@
 #include "support/conformance.hpp"
 #include "support/families.hpp"
 #include "support/layouts.hpp"
+#include "support/plain_terms.hpp"
 
 #include <pugmark/io/model_file.hpp>
 
@@ -15,6 +16,9 @@ class Composer {
   explicit Composer(std::uint64_t seed)
       : random_(seed), dwell_(chance(0.25)), layout_(covariate_tracks(lengths(), seed)) {}
 
+  plain_terms::Row moves;
+  plain_terms::Row effect;  ///< on the first parameter, if there is one
+
   Model model() {
     const int count =
         dwell_ ? 2 + random_.below(2) : std::array{1, 2, 2, 3, 3, 4, 9, 13}[random_.below(8)];
@@ -22,8 +26,8 @@ class Composer {
                                                        1)];  // the last cannot be loaded
     const bool mixture = !dwell_ && chance(0.1);
     Model made = Hmm{count, Joint{family.streams, second_stream()},
-                     mixture ? Transition{Memoryless{terms()}} : terms()};
-    if (chance(0.4)) made.add_effect("y", family.stream().about.parameters[0].name, terms());
+                     mixture ? Transition{Memoryless{terms(moves)}} : terms(moves)};
+    if (chance(0.4)) made.add_effect("y", family.stream().about.parameters[0].name, terms(effect));
     if (dwell_) made.set_dwell(NegativeBinomial{"dwell"});
     made.set_groups(chance(0.2) ? 2 : 1);
     detail::Parameters& values = made.parameters();
@@ -83,17 +87,12 @@ class Composer {
     return choices[random_.below(3)];
   }
 
-  Transition terms() {
-    const std::array choices{
-        Transition{},
-        Transition{Sinusoidal{"hour"}},
-        Transition{Logistic{"heat"}},
-        Transition{habitats()},
-        Transition{Terms{Block{"hour", {{0, 11}, {12, 23}}},
-                         Interaction{habitats(), Logistic{"heat"}, {false, false}}}},
-        Transition{Spline{"heat", -2, 2, {.size = 5}}},
-        Transition{RandomIntercept{layout_}}};
-    return choices[random_.below(std::ssize(choices))];
+  /// Notes how to work the terms out by hand.
+  Transition terms(plain_terms::Row& by_hand) {
+    const auto choices = plain_terms::all(layout_);
+    const auto& chosen = choices[random_.below(std::ssize(choices))];
+    by_hand = chosen.row;
+    return chosen.transition;
   }
 
   Random random_;
@@ -101,11 +100,30 @@ class Composer {
   Tracks layout_;
 };
 
-oracle::Hmm plain_chain(const Model& model, const Tracks& tracks, int group) {
-  const Matrix terms = model.transition().basis(detail::read_covariates(model.transition(), tracks),
-                                                [](Index) { return ""; });
+/// One stream's parameters in a row and state, and then its trials.
+Numbers plain_parameters(const Composer& composer, const Model& model, const Table& table,
+                         std::size_t s, Index row, int state) {
+  const auto& stream = *model.streams()[s];
+  const double* given = model.values(s, state);
+  Numbers own(given, given + stream.size());
+  if (s == 0 && composer.effect) {
+    const Vector terms = composer.effect(table, row);
+    const Link link = stream.about.parameters[0].link;
+    double predictor = detail::to_link_scale(link, own[0]);
+    for (Index k = 1; k < terms.size(); ++k) predictor += given[stream.size() + k - 1] * terms[k];
+    own[0] = detail::from_link_scale(link, predictor);
+  }
+  own.push_back(table.numbers("trials")[row]);
+  return own;
+}
+
+oracle::Hmm plain_chain(const Composer& composer, const Model& model, const Tracks& tracks,
+                        int group) {
+  std::vector<Vector> terms;
+  for (Index row = 0; row < tracks.rows(); ++row)
+    terms.push_back(composer.moves(tracks.table(), row));
   const auto move = [&model, terms, group](Index row, int from, int to) {
-    return oracle::log_transition(model, terms.col(row), from, to, group);
+    return oracle::log_transition(model, terms[row], from, to, group);
   };
   std::vector<Numbers> columns;
   for (const auto& stream : model.streams())
@@ -117,12 +135,15 @@ oracle::Hmm plain_chain(const Model& model, const Tracks& tracks, int group) {
                                                : std::log(model.parameters().initial[state]);
       },
       move,
-      [&model, columns, parameters = detail::RowParameters{model, tracks}](Index row, int state) {
+      [&, columns](Index row, int state) {
         double total = 0;
         for (std::size_t s = 0; s < columns.size(); ++s)
-          total += is_missing(columns[s][row]) ? 0
-                                               : model.streams()[s]->log_density(
-                                                     columns[s][row], parameters.of(s, row, state));
+          total +=
+              is_missing(columns[s][row])
+                  ? 0
+                  : model.streams()[s]->log_density(
+                        columns[s][row],
+                        plain_parameters(composer, model, tracks.table(), s, row, state).data());
         return total;
       }};
 }
@@ -155,11 +176,11 @@ oracle::Hmm counting_down(const Model& model, const oracle::Hmm& plain) {
           [=](Index row, int phase) { return plain.emission(row, phase / most); }};
 }
 
-double plain_likelihood(const Model& model, const Tracks& tracks) {
+double plain_likelihood(const Composer& composer, const Model& model, const Tracks& tracks) {
   Vector each = Vector::Constant(std::ssize(tracks.tracks()), -infinity);
   for (int group = 0; group < model.groups(); ++group) {
-    const oracle::Hmm chain = plain_chain(model, tracks, group);
-    const oracle::Hmm plain = model.semi_markov() ? counting_down(model, chain) : chain;
+    const oracle::Hmm chain = plain_chain(composer, model, tracks, group);
+    const oracle::Hmm plain = !model.transition().is_markov() ? counting_down(model, chain) : chain;
     for (const auto& track : tracks.tracks()) {
       const double own = std::log(model.parameters().group_weights[group]) +
                          oracle::log_likelihood(plain, tracks.rows(track));
@@ -180,7 +201,7 @@ TEST_CASE("any model has the likelihood of a plain recursion in logs, and comes 
     CAPTURE(seed, emission_name(model), chain_name(model), model.states());
     const double value = log_likelihood(model, tracks);
     // A rounded outlier's interval is integrated roughly.
-    CHECK_THAT(value, close_to(plain_likelihood(model, tracks),
+    CHECK_THAT(value, close_to(plain_likelihood(composer, model, tracks),
                                model.streams()[0]->about.unit > 0 && value < -1e6 ? 1e-5 : 1e-8));
     CHECK_THAT(smoothed_probabilities(model, tracks).sum(),
                close_to(static_cast<double>(tracks.rows()), 1e-6));

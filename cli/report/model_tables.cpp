@@ -19,7 +19,7 @@ void add_states(const Subject& subject, Tidy& table) {
   const bool constant = model.transition().covariates().empty() && model.groups() == 1;
   for (int state = 0; state < model.states(); ++state) {
     const double dwell =
-        model.semi_markov()
+        !model.transition().is_markov()
             ? model.mean_dwell(state)
             : (constant ? 1 / (1 - model.transition_matrix()(state, state)) : missing);
     const double rows = assessment.counts.col(state).sum();
@@ -47,17 +47,18 @@ void add_transitions(const Subject& subject, const Uncertainty& uncertainty, boo
   }
   table.note = io::held_at(model.transition(), typical);
   if (!table.note.empty()) table.note = concatenate("They are", table.note, ".");
-  if (model.semi_markov()) table.note = concatenate("They apply when a bout ends. ", table.note);
+  if (!model.transition().is_markov())
+    table.note = concatenate("They apply when a bout ends. ", table.note);
 }
 
 /// The name of a factor's level; null for a number.
-Json level_of(const Transition& transition, const std::string& covariate, double at) {
+Json level_of(const pugmark::detail::Formula& transition, const std::string& covariate, double at) {
   const auto factor = transition.levels().find(covariate);
   return factor == transition.levels().end() ? Json{}
                                              : Json(factor->second[static_cast<std::size_t>(at)]);
 }
 
-Numbers grid_of(const Subject& subject, const Transition& transition,
+Numbers grid_of(const Subject& subject, const pugmark::detail::Formula& transition,
                 const std::string& covariate) {
   Numbers values = pugmark::detail::read_covariate(transition, *subject.tracks, covariate);
   pugmark::detail::sort_numbers(values);
@@ -83,8 +84,8 @@ void add_curves(const Subject& subject, const Uncertainty& uncertainty, bool int
   for (const std::string& name : subject.model->states() > 1 ? transition.covariates() : Names{}) {
     const Numbers grid = grid_of(subject, transition, name);
     const auto level = [&](double at) { return level_of(transition, name, at); };
-    const bool periodic = cycle && transition.covariates()[cycle->covariate] == name &&
-                          subject.model->time_step > 0 && !subject.model->semi_markov();
+    const bool periodic = cycle && cycle->column == name && subject.model->time_step > 0 &&
+                          subject.model->transition().is_markov();
     for (int group = 0; group < subject.model->groups(); ++group) {
       for (const CurvePoint& point : transition.memoryless()
                                          ? std::vector<CurvePoint>{}
@@ -132,7 +133,7 @@ void add_effects(const Subject& subject, const Uncertainty& uncertainty, bool in
 void add_dwell_times(const Subject& subject, Tidy& table) {
   const Model& model = *subject.model;
   const std::vector<Bout> all = bouts(subject.path, *subject.tracks);
-  for (int state = 0; model.semi_markov() && state < model.states(); ++state) {
+  for (int state = 0; !model.transition().is_markov() && state < model.states(); ++state) {
     const pugmark::detail::Stream& counts = *model.layout().dwell();
     const double* own = model.values(model.streams().size(), state);
     const auto whole = [&](const Bout& bout) { return bout.state == state && !bout.censored; };

@@ -127,9 +127,9 @@ Json page_json(const Options& options, const Fitted<>& fitted, const DataSet& da
   const Model& model = fitted.model;
   const Setting& setting = subject.setting();
   Names hours;
-  for (const Transition* terms : model.formulas()) {
+  for (const pugmark::detail::Formula* terms : model.formulas()) {
     if (const auto& cycle = terms->cycle(); cycle && cycle->period == 24)
-      hours.push_back(terms->covariates()[cycle->covariate]);
+      hours.push_back(cycle->column);
   }
   Names notes = setting.notes;
   std::erase_if(notes, [](const std::string& line) {

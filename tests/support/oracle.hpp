@@ -42,7 +42,7 @@ inline std::function<double(Index, int)> emission_of(const Model& model, const T
 inline double log_transition(const Model& model, const Vector& terms, int from, int to,
                              int group = 0) {
   const auto predictor = [&](int state) {
-    if (model.semi_markov() && state == from) return -infinity;
+    if (!model.transition().is_markov() && state == from) return -infinity;
     const Vector logits = model.logits(model.transition().memoryless() ? 0 : from, state, group);
     double total = 0;
     for (Index k = 0; k < terms.size(); ++k) total += terms[k] == 0 ? 0 : terms[k] * logits[k];

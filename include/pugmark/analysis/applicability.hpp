@@ -183,8 +183,9 @@ void each_column_sample(const Model& model, const Tracks& tracks, Visit visit) {
 }  // namespace detail
 
 /// Throws Inapplicable if a stream, in all the tracks or in one individual's, is in other units
-/// than the model's, or mostly beyond the reach of every state.
-inline void require_applicable(const Model& model, const Tracks& tracks) {
+/// than the model's, or mostly beyond the reach of every state. Returns the model as
+/// with_new_levels() does, as it has had to work that out.
+inline Model require_applicable(const Model& model, const Tracks& tracks, int threads = 0) {
   using detail::ColumnSample;
   // Before new individuals get their intercepts, which would absorb a change of units.
   detail::each_column_sample(
@@ -204,8 +205,9 @@ inline void require_applicable(const Model& model, const Tracks& tracks) {
             " times too ", power > 0 ? "large" : "small", " for its states. The likely cause is ",
             detail::likely_units(power), "; convert them, or fit a model to this data");
       });
+  Model applied = with_new_levels(model, tracks, threads);
   detail::each_column_sample(
-      with_new_levels(model, tracks), tracks,
+      applied, tracks,
       [](const detail::Margin& margin, const ColumnSample& sample, const std::string& whose) {
         if (!sample.is_out_of_reach()) return;
         throw Inapplicable("the model cannot describe '", margin.stream->about.column, "'", whose,
@@ -213,6 +215,7 @@ inline void require_applicable(const Model& model, const Tracks& tracks) {
                            ") are far outside all its states. The likely cause is another unit, "
                            "origin or sign; convert them, or fit a model to this data");
       });
+  return applied;
 }
 
 /// The least and the greatest value, by covariate.
@@ -221,10 +224,10 @@ using CovariateRanges = std::map<std::string, std::array<double, 2>>;
 /// Of the covariates that are neither levels nor the time of a cycle.
 inline CovariateRanges covariate_ranges(const Model& model, const Tracks& tracks) {
   CovariateRanges ranges;
-  for (const Transition* terms : model.formulas()) {
-    for (Index k = 0; const std::string& name : terms->covariates()) {
-      if (!terms->is_periodic_in(k++) && !terms->levels().contains(name))
-        ranges[name] = ends_of(tracks.table().numbers(name));
+  for (const detail::Formula* terms : model.formulas()) {
+    for (const detail::Input& input : terms->inputs()) {
+      if (input.is_number() && !input.is_periodic())
+        ranges[input.column] = ends_of(tracks.table().numbers(input.column));
     }
   }
   return ranges;

@@ -18,9 +18,9 @@ struct Bootstrap {
 
   Bootstrap(const Model& fitted, const Tracks& tracks, const Replicates& replicates = {})
       : model(fitted) {
-    const auto refit = [&](std::uint64_t seed) {
+    const auto refit = [&](std::uint64_t seed, const OnProgress& progress) {
       return fit_direct(fitted, with_gaps_of(tracks, fitted, simulate(fitted, tracks, seed).tracks),
-                        {.tolerance = 1e-5, .threads = 1});
+                        {.tolerance = 1e-5, .threads = 1, .progress = progress});
     };
     for (Fitted<>& one : replicate(replicates, refit)) {
       if (one.converged()) refits.push_back(std::move(one.model));

@@ -61,16 +61,20 @@ inline Matrix shares_of(Matrix counts) {
 /// The observed rows of each individual (down) that are expected in each state (across), from the
 /// state probabilities. With a `duration` column, the sum of that column instead, in which a
 /// missing value adds nothing.
-inline Matrix state_counts(const Model& model, const Tracks& tracks,
-                           const std::string& duration = {}) {
-  const Matrix probabilities = smoothed_probabilities(model, tracks);
-  const std::vector<bool> observed = observed_rows(model, tracks);
-  Matrix counts = Matrix::Zero(std::ssize(tracks.individuals()), model.states());
+inline Matrix state_counts(const Matrix& probabilities, const std::vector<bool>& observed,
+                           const Tracks& tracks, const std::string& duration = {}) {
+  Matrix counts = Matrix::Zero(std::ssize(tracks.individuals()), probabilities.cols());
   detail::each_weighted_row(tracks, duration, [&](int individual, Index row, double weight) {
     for (Index state = 0; observed[row] && state < counts.cols(); ++state)
       counts(individual, state) += weight * probabilities(row, state);
   });
   return counts;
+}
+
+inline Matrix state_counts(const Model& model, const Tracks& tracks,
+                           const std::string& duration = {}) {
+  return state_counts(smoothed_probabilities(model, tracks), observed_rows(model, tracks), tracks,
+                      duration);
 }
 
 /// The same along a path.
@@ -145,8 +149,8 @@ inline std::vector<Bout> bouts(const Model& model, const Tracks& tracks) {
 /// The mean rows in a bout of each state: its rows that are followed by an observed one, over those
 /// after which it ends. Unlike the mean of bouts(), gaps do not shorten it. Nor does it miss short
 /// bouts, as it counts on paths drawn from the posterior. Missing if no bout is seen to end.
-inline Vector mean_bouts(const Model& model, const Tracks& tracks, int threads = 0) {
-  const Problem problem{model, tracks};
+inline Vector mean_bouts(const Problem& problem, const Tracks& tracks, int threads = 0) {
+  const Model& model = problem.model;
   const std::vector<bool> observed = observed_rows(model, tracks);
   const auto draws = static_cast<int>(std::clamp<Index>(100'000 / tracks.rows(), 2, 100));
   Matrix moves = Matrix::Zero(model.states(), model.states());
@@ -162,6 +166,10 @@ inline Vector mean_bouts(const Model& model, const Tracks& tracks, int threads =
     means[state] = 2 * endings >= draws ? means[state] / endings : missing;
   }
   return means;
+}
+
+inline Vector mean_bouts(const Model& model, const Tracks& tracks, int threads = 0) {
+  return mean_bouts(Problem{model, tracks}, tracks, threads);
 }
 
 /// How much of an individual's record is observed.

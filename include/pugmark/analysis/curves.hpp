@@ -23,16 +23,17 @@ struct CurvePoint : Estimate {
 namespace detail {
 
 /// The probability of each state (down) at each step of the cycle (across), once the chain has
-/// forgotten its start. `cycle` has the covariates of each step. As the chain lags behind its
+/// forgotten its start. `cycle` has the inputs of each step. As the chain lags behind its
 /// transitions, this is not the stationary distribution of each step's matrix.
 inline Matrix periodically_stationary(const Model& model, const Matrix& cycle, int group = 0) {
-  if (model.semi_markov())
+  if (!model.transition().is_markov())
     throw InputError(
         "with dwell times there is no periodic curve; simulate, or use stationary_curve");
   std::vector<Matrix> steps;
   Matrix lap = Matrix::Identity(model.states(), model.states());
-  for (const auto covariates : cycle.colwise()) {
-    steps.push_back(model.transition_matrix({covariates.begin(), covariates.end()}, group));
+  const Matrix terms = model.transition().basis(cycle, [](Index) { return "on a curve"; });
+  for (Index k = 0; k < cycle.cols(); ++k) {
+    steps.push_back(model.transitions_at(to_vector(column_of(terms, k)), group));
     lap = lap.lazyProduct(steps.back()).eval();
   }
   Matrix result(model.states(), cycle.cols());
@@ -64,8 +65,8 @@ template <class Summary>
 std::vector<CurvePoint> matrix_curve(const Uncertainty& uncertainty, const std::string& covariate,
                                      const Numbers& grid, int group, bool pairs, Summary summary) {
   const Names& names = uncertainty.model().transition().covariates();
-  const auto k = std::ranges::find(names, covariate) - names.begin();
-  if (k == std::ssize(names)) {
+  const Index k = main_input(uncertainty.model().transition().inputs(), covariate);
+  if (k < 0) {
     throw InputError("the transitions have no covariate '", covariate, "'; they have ",
                      names.empty() ? "none" : quoted_list(names));
   }
@@ -109,7 +110,7 @@ inline std::vector<CurvePoint> periodic_curve(const Uncertainty& uncertainty, in
     throw InputError("the transitions (", model.transition().formula(),
                      ") have no cycle; use stationary_curve");
   const std::vector<Matrix>& cycles = uncertainty.typical_cycle().cycles;
-  const auto clock = cycles.front().row(period->covariate);
+  const auto clock = cycles.front().row(period->input);
   auto points = detail::curve(uncertainty, {clock.begin(), clock.end()}, false, Link::logit,
                               [&](const Model& moved) {
                                 Matrix shares = Matrix::Zero(moved.states(), clock.size());

@@ -3,27 +3,11 @@
 #include <pugmark/analysis/curves.hpp>
 #include <pugmark/detail/pass/row_parameters.hpp>
 
+#include <iterator>
 #include <string>
 #include <vector>
 
 namespace pugmark::inline PUGMARK_ISA {
-
-namespace detail {
-
-/// Rows with every effect's covariates at typical values, and no pulls.
-inline Table typical_rows(const Layout& layout, const Tracks& tracks, std::size_t rows) {
-  Table table;
-  for (const Effect& effect : layout.effects()) {
-    Numbers typical = typical_covariates(effect.terms, tracks);
-    const Names names = effect.covariates();
-    typical.resize(names.size(), missing);
-    for (std::size_t k = 0; k < names.size(); ++k)
-      table.set(covariate_column(effect.terms, names[k], Numbers(rows, typical[k])));
-  }
-  return table;
-}
-
-}  // namespace detail
 
 /// An emission parameter against one of its covariates, in each state, with a band that is
 /// symmetric on the link scale. It is the average over a TypicalCycle of the other covariates,
@@ -41,38 +25,35 @@ inline std::vector<CurvePoint> effect_curve(const Uncertainty& uncertainty, cons
 
   const detail::TypicalCycle typical{own->terms, tracks,
                                      detail::infer_time_step(own->terms, tracks)};
-  const Names names = own->covariates();
-  const Index varied = std::ranges::find(names, covariate) - names.begin();
-  const bool pull = varied >= std::ssize(typical.held);
-  std::vector<Numbers> columns(names.size());
-  Numbers weights;
-  std::vector<Index> places;  // of each row in the grid
+  const Index varied = detail::main_input(own->terms.inputs(), covariate);
+  std::vector<detail::TypicalCycle::Stage> stages;
+  std::vector<Index> places;  // of each stage in the grid
   for (Index place = 0; place < std::ssize(grid); ++place) {
-    for (const Matrix& cycle : typical.cycles) {
-      for (auto& stage : typical.stages(cycle, pull ? -1 : varied, grid[place])) {
-        stage.covariates.resize(names.size(), missing);
-        stage.covariates[varied] = grid[place];
-        for (std::size_t k = 0; k < names.size(); ++k) columns[k].push_back(stage.covariates[k]);
-        weights.push_back(stage.weight);
-        places.push_back(place);
-      }
-    }
+    for (const Matrix& cycle : typical.cycles)
+      std::ranges::move(typical.stages(cycle, varied, grid[place]), std::back_inserter(stages));
+    places.resize(stages.size(), place);
   }
-  Table table = detail::typical_rows(layout, tracks, weights.size());
-  for (std::size_t k = 0; k < names.size(); ++k)
-    table.set(detail::covariate_column(own->terms, names[k], std::move(columns[k])));
-  const Tracks rows{table};
+  // Each stage is a row of this effect's design. The other effects move other parameters.
+  detail::Observations rows{uncertainty.model()};
+  auto& design = rows.effects[own - layout.effects().begin()] = {*own, std::ssize(stages)};
+  for (Index t = 0; t < std::ssize(stages); ++t) {
+    Numbers pulls;
+    for (const std::string& pull : own->pulls)
+      pulls.push_back(pull == covariate ? grid[places[t]] : missing);
+    design.set_row(*own, t, stages[t].inputs.data(), pulls.data(), [] { return "on a curve"; });
+  }
 
   const Link link = layout.rows()[row].link;
   return detail::curve(uncertainty, grid, false, link, [&](const Model& model) {
-    const detail::RowParameters parameters{model, rows, false};
+    const detail::RowParameters parameters{model, rows, std::ssize(stages)};
     Matrix means = Matrix::Zero(model.states(), std::ssize(grid));
     Matrix sines = means;
-    for (Index t = 0; t < rows.rows(); ++t) {
+    for (Index t = 0; t < std::ssize(stages); ++t) {
       for (int state = 0; state < model.states(); ++state) {
         const double value = parameters.of(own->stream, t, state)[own->parameter];
-        means(state, places[t]) += weights[t] * (link == Link::angle ? std::cos(value) : value);
-        sines(state, places[t]) += link == Link::angle ? weights[t] * std::sin(value) : 0;
+        means(state, places[t]) +=
+            stages[t].weight * (link == Link::angle ? std::cos(value) : value);
+        sines(state, places[t]) += link == Link::angle ? stages[t].weight * std::sin(value) : 0;
       }
     }
     for (Index k = 0; link == Link::angle && k < means.size(); ++k)

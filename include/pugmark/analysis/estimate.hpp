@@ -41,12 +41,13 @@ struct NamedParameter : Estimate {
   int to = -1;
   int group = -1;
   Link link = Link::identity;
+  std::string predictor{};  ///< what a transition's coefficient is of, such as "logit"
 
   /// Such as "step mean, state 1" or "logit 1 -> 2, cos".
   [[nodiscard]] std::string label() const {
     const std::string suffix = group < 0 ? "" : concatenate(", group ", group + 1);
     if (part == Part::transition)
-      return concatenate("logit ", state + 1, " -> ", to + 1, ", ", name, suffix);
+      return concatenate(predictor, " ", state + 1, " -> ", to + 1, ", ", name, suffix);
     return concatenate(stream, stream.empty() ? "" : " ", name,
                        state < 0 ? "" : concatenate(", state ", state + 1), suffix);
   }
@@ -62,14 +63,20 @@ void each_transition_parameter(const Model& model, bool with_smooths, Visit visi
     for (int column = 0; column < logits.cols(); ++column) {
       const int from = column / model.states();
       const int to = column % model.states();
-      for (Index k = 0; k < logits.rows() && from != to && to != model.reference(from, group);
-           ++k) {
+      for (Index k = 0; k < logits.rows() && model.has_coefficients(from, to, group); ++k) {
         const bool impossible = is_impossible(logits(k, column));
         if (model.transition().is_penalised(k) && !with_smooths) continue;
         visit(impossible ? -infinity : logits(k, column),
               impossible || model.is_forbidden(column, group), [&] {
-                return NamedParameter{{}, NamedParameter::Part::transition, "", terms[k], from,
-                                      to, model.groups() > 1 ? group : -1};
+                return NamedParameter{{},
+                                      NamedParameter::Part::transition,
+                                      "",
+                                      terms[k],
+                                      from,
+                                      to,
+                                      model.groups() > 1 ? group : -1,
+                                      Link::identity,
+                                      model.transition().rule().about.predictor};
               });
       }
     }

@@ -2,6 +2,7 @@
 
 #include <pugmark/detail/analysis/moments.hpp>
 #include <pugmark/detail/pass/row_parameters.hpp>
+#include <pugmark/detail/terms/clock.hpp>
 #include <pugmark/inference/probabilities.hpp>
 
 #include <algorithm>
@@ -37,23 +38,6 @@ struct Forecast {
 
 namespace detail {
 
-/// Moves on the time of a cycle in the rows that `beyond` counts past the end of their track.
-inline void advance_cycle(const Transition& terms, double step, const Tracks& tracks,
-                          const Numbers& beyond, Table& table) {
-  const auto& cycle = terms.cycle();
-  if (!cycle) return;
-  const std::string& name = terms.covariates()[cycle->covariate];
-  if (!(step > 0)) step = infer_time_step(terms, tracks);
-  Numbers time = table.numbers(name);
-  // The column may run through several cycles, for another term's sake.
-  const double lap = cycle->period * std::max(std::ceil(ends_of(time)[1] / cycle->period), 1.0);
-  for (std::size_t row = 0; row < time.size(); ++row) {
-    if (beyond[row] > 0)
-      time[row] = std::fmod(std::round(1e9 * (time[row] + beyond[row] * step)) / 1e9, lap);
-  }
-  table.set({name, std::move(time)});
-}
-
 /// The tracks, with enough unobserved rows after each individual's last.
 struct Extended {
   Tracks tracks;
@@ -71,11 +55,14 @@ inline Extended extend(const Model& model, const Tracks& tracks, int steps) {
   std::iota(sources.begin(), sources.end(), 0);
   Numbers beyond(sources.size());
   RowList future;
+  std::vector<Clock::Sequel> sequels;
   for (auto track = tracks.tracks().begin(); track != tracks.tracks().end(); ++track) {
     if (track + 1 != tracks.tracks().end() && track[1].individual == track->individual) continue;
     const auto rows = tracks.rows(*track);
     const Index first =
         rows.rend() - std::find_if(rows.rbegin(), rows.rend(), std::cref(has_value));
+    sequels.push_back(
+        {&*track, {std::ssize(sources), std::max<Index>(first + steps - std::ssize(rows), 0)}});
     for (Index t = first; t < first + steps; ++t) {
       future.push_back(t < std::ssize(rows) ? rows[t] : static_cast<std::int32_t>(sources.size()));
       if (t < std::ssize(rows)) continue;
@@ -83,15 +70,8 @@ inline Extended extend(const Model& model, const Tracks& tracks, int steps) {
       beyond.push_back(static_cast<double>(t + 1 - std::ssize(rows)));
     }
   }
-  const Table taken = tracks.table().take(sources);
-  Table table = taken;
-  const auto advance = [&](const Transition& terms, double step) {
-    if (const auto& cycle = terms.cycle())
-      table.set(taken.column(terms.covariates()[cycle->covariate]));
-    advance_cycle(terms, step, tracks, beyond, table);
-  };
-  for (const Effect& effect : model.layout().effects()) advance(effect.terms, missing);
-  advance(model.transition(), model.time_step);
+  Table table = tracks.table().take(sources);
+  Clock{model.formulas(), tracks, model.time_step}.move_on(table, sequels);
   Tracks longer{std::move(table), tracks.keys()};
   const auto added = [&](Index row) { return beyond[row] > 0; };
   for (const std::string& name : observed) longer.erase(name, added);
@@ -161,8 +141,8 @@ class Mixture {
 }  // namespace detail
 
 /// Rows at the end of an individual's last track in which nothing is observed are the first of its
-/// future, so they can give the covariates to come. Beyond them a cycle's time moves on, and other
-/// covariates keep their last values. The model's parameters are taken as known.
+/// future, so they can give the covariates to come. Beyond them the columns that are time move on,
+/// and other covariates keep their last values. The model's parameters are taken as known.
 inline Forecast forecast(const Model& given, const Tracks& tracks,
                          const ForecastOptions& options = {}) {
   constexpr Index most_rows = 1'000'000;

@@ -27,7 +27,7 @@ inline void require_nested(const Fitted<>& smaller, const Fitted<>& larger) {
   if (!smaller.usable() || !larger.usable())
     throw InputError("cannot test a fit that is not sound: ",
                      (smaller.usable() ? larger : smaller).message);
-  if (!can_seed(smaller.model, larger.model) || smaller.observed_rows != larger.observed_rows ||
+  if (!can_start(smaller.model, larger.model) || smaller.observed_rows != larger.observed_rows ||
       smaller.free_parameters >= larger.free_parameters) {
     throw InputError(
         "the first model (", smaller.free_parameters, " parameters, ", smaller.observed_rows,
@@ -66,16 +66,19 @@ LikelihoodRatio likelihood_ratio(const Fitted<A>& smaller, const Fitted<B>& larg
 /// The same for any nested models, against refits of both to data simulated from the smaller.
 template <AnyModel A, AnyModel B>
 LikelihoodRatio bootstrap_likelihood_ratio(const Fitted<A>& smaller, const Fitted<B>& larger,
-                                           const Tracks& tracks, const Replicates& replicates = {},
-                                           FitOptions options = {}) {
+                                           const Tracks& tracks, Replicates replicates = {},
+                                           const FitOptions& options = {}) {
   detail::require_nested({smaller, smaller.model}, {larger, larger.model});
-  options.threads = 1;
+  if (!replicates.progress) replicates.progress = options.progress;
   const double gain = larger.log_likelihood - smaller.log_likelihood;
-  const Numbers gains = replicate(replicates, [&](std::uint64_t seed) {
+  const Numbers gains = replicate(replicates, [&](std::uint64_t seed, const OnProgress& progress) {
+    FitOptions own = options;
+    own.threads = 1;
+    own.progress = progress;  // this may not be the calling thread
     const Tracks simulated =
         with_gaps_of(tracks, smaller.model, simulate(smaller.model, tracks, seed).tracks);
     const Selection both =
-        select(std::vector<Model>{smaller.model, larger.model}, simulated, {.fit = options});
+        select(std::vector<Model>{smaller.model, larger.model}, simulated, {.fit = own});
     return both.rows.size() == 2 && both.rows[0].usable()
                ? both.rows[1].log_likelihood - both.rows[0].log_likelihood
                : missing;
@@ -91,7 +94,7 @@ struct SeparateFits {
   Fitted<> shared;
   Names labels;
   std::vector<Fitted<>> separate;  ///< for each label
-  LikelihoodRatio test;            ///< missing if any of the fits is not sound
+  LikelihoodRatio test;            ///< missing if any of the fits is not sound, or was stopped
 };
 
 /// `by` is a column that is constant within each track, such as sex; by default, the id.
@@ -111,18 +114,21 @@ inline SeparateFits fit_separately(const Model& model, const Tracks& tracks, std
                        "' is missing or changes within a track; give each track one value");
     }
   }
-  SeparateFits result{fit(model, tracks, options), labels.levels, {}, {}};
+  detail::FitProgress progress{options};
+  SeparateFits result{fit(model, tracks, progress.options), labels.levels, {}, {}};
   double gain = result.shared.usable() ? -result.shared.log_likelihood : missing;
   double degrees = -result.shared.free_parameters;
   for (const std::string& label : labels.levels) {
     const Tracks own =
         tracks.only([&](const auto& track) { return labels[tracks.rows(track).front()] == label; });
     // From the shared fit too, so that the separate ones can only gain on it.
-    const Fitted<>& fitted = result.separate.emplace_back(fit(result.shared.model, own, options));
+    const Fitted<>& fitted =
+        result.separate.emplace_back(fit(result.shared.model, own, progress.options));
     gain += fitted.usable() ? fitted.log_likelihood : missing;
     degrees += fitted.free_parameters;
   }
-  if (!is_missing(gain)) result.test = detail::chi_squared_test(gain, degrees);
+  if (!is_missing(gain) && !progress.stopped())
+    result.test = detail::chi_squared_test(gain, degrees);
   return result;
 }
 

@@ -64,11 +64,12 @@ inline void check_predictions(const Model& model, const Tracks& tracks,
                               std::vector<Misfit>& found) {
   constexpr double large_over_hours = 0.1;
   constexpr double large_over_lags = 0.05;
-  CheckOptions options{.hour = given.hour,
-                       .max_lag = lags_to_check(tracks),
-                       .replicates = {.count = 4, .threads = given.threads},
-                       .given_path = false,
-                       .exact = false};
+  CheckOptions options{
+      .hour = given.hour,
+      .max_lag = lags_to_check(tracks),
+      .replicates = {.count = 4, .threads = given.threads, .progress = given.progress},
+      .given_path = false,
+      .exact = false};
   if (about.support == Support::positive || about.support == Support::positive_or_zero)
     options.transform = [](double y) { return std::log(y); };
   PredictiveCheck check = predictive_check(model, tracks, about.column, options);
@@ -94,7 +95,7 @@ inline void check_predictions(const Model& model, const Tracks& tracks,
 inline std::vector<Misfit> find_misfits(const Model& fitted, const Tracks& all,
                                         const MisfitOptions& options = {}) {
   const Tracks tracks = all.rows() > 2 * detail::sample_rows ? detail::sample_of(all) : all;
-  const Model model = with_new_levels(fitted, tracks, options.threads);
+  const Model model = with_new_levels(fitted, tracks, options.threads, options.progress);
   std::vector<Misfit> found;
   for (const Residuals& residuals : pseudo_residuals(model, tracks, 1, options.threads)) {
     detail::check_residuals(residuals, tracks, found);

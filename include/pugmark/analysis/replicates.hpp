@@ -22,17 +22,29 @@ struct Replicates {
   OnProgress progress{};
 };
 
-/// The results of `run(seed)` for each replicate, run in parallel and returned in order.
+/// The results of `run(seed)` for each replicate, run in parallel and returned in order. A long
+/// one may take `(seed, progress)`, and hand that callback to what it calls. Throws Stopped if
+/// stopped.
 template <class Run>
 auto replicate(const Replicates& replicates, Run run) {
   if (replicates.count < 1 || replicates.first < 0) {
     throw InputError("cannot run ", replicates.count, " replicates from number ", replicates.first,
                      "; ask for 1 or more, from 0 or later");
   }
-  using Result = decltype(run(std::uint64_t{}));
+  detail::ProgressCounter counter{replicates.progress, Progress::Stage::replicates,
+                                  replicates.count};
+  const auto run_one = [&](std::uint64_t seed) {
+    if constexpr (std::invocable<Run&, std::uint64_t>) {
+      return run(seed);
+    } else {
+      return run(seed, OnProgress{[&](const Progress& /*within*/) { return counter.goes_on(); }});
+    }
+  };
+  using Result = decltype(run_one(0));
   std::vector<std::optional<Result>> slots(replicates.count);
   detail::parallel_for(replicates.count, replicates.threads, [&](Index k, int /*worker*/) {
-    slots[k].emplace(run(Random::derive(replicates.seed, replicates.first + k)));
+    slots[k].emplace(run_one(Random::derive(replicates.seed, replicates.first + k)));
+    counter.finish_item();
   });
   std::vector<Result> results;
   for (auto& slot : slots) {

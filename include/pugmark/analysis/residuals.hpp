@@ -107,18 +107,22 @@ inline Residuals stream_residuals(const Margin& margin, const RowParameters& par
 }  // namespace detail
 
 /// For each observed column. They are randomised over any point mass, by `seed`.
-inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks& tracks,
+inline std::vector<Residuals> pseudo_residuals(const Problem& problem, const Tracks& tracks,
                                                std::uint64_t seed = 1, int threads = 0) {
-  const Problem problem{model, tracks};
   const Matrix predicted = predicted_probabilities(problem, tracks);
   const detail::RowParameters parameters{problem.model, tracks};
   Random random{seed, 3};  // not the stream that a simulation with this seed used
   const std::vector<int> path = sample_path(problem, tracks, random);
   std::vector<Residuals> all;
-  for (const detail::Margin& margin : model.layout().margins())
+  for (const detail::Margin& margin : problem.model.layout().margins())
     all.push_back(
         detail::stream_residuals(margin, parameters, tracks, predicted, path, random, threads));
   return all;
+}
+
+inline std::vector<Residuals> pseudo_residuals(const Model& model, const Tracks& tracks,
+                                               std::uint64_t seed = 1, int threads = 0) {
+  return pseudo_residuals(Problem{model, tracks}, tracks, seed, threads);
 }
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -25,13 +25,17 @@ struct UncertaintyOptions {
 /// on the variance of a random intercept that few levels have measured.
 class Uncertainty {
  public:
-  /// A template only so that its eigensolver is compiled where it is used.
+  /// From a model or its Problem. A template only so that its eigensolver is compiled where it is
+  /// used.
+  template <std::same_as<Problem> P>
+  Uncertainty(const P& problem, const Tracks& tracks, const UncertaintyOptions& options = {})
+      : Uncertainty(problem, tracks, options, detail::curvature<Matrix>) {}
+
   template <AnyModel M>
   Uncertainty(const M& fitted, const Tracks& tracks, const UncertaintyOptions& options = {})
       : Uncertainty(Problem{fitted, tracks}, tracks, options, detail::curvature<Matrix>) {}
 
   [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] const Numbers& typical_covariates() const { return typical_.held; }
   [[nodiscard]] const detail::TypicalCycle& typical_cycle() const { return typical_; }
 
   /// Every parameter. Those without a standard error have a note that says why.
@@ -62,11 +66,11 @@ class Uncertainty {
 
  private:
   Uncertainty(const Problem& problem, const Tracks& tracks, const UncertaintyOptions& options,
-              detail::Curvature (*measure)(const Problem&, int))
+              detail::Curvature (*measure)(const Problem&, int, const OnProgress&))
       : model_(problem.model),
         coordinates_(problem.coordinates),
         point_(problem.point()),
-        curvature_(measure(problem, options.threads)),
+        curvature_(measure(problem, options.threads, options.progress)),
         freedom_(problem, curvature_),
         typical_(model_.transition(), tracks, model_.time_step),
         level_(options.level) {

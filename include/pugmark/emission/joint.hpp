@@ -14,6 +14,8 @@ using Streams = detail::Streams;
 /// Several streams, independent of each other given the state.
 template <class... Parts>
 struct Joint {
+  static_assert(sizeof...(Parts) > 0, "a model needs at least one stream");
+
   std::tuple<Parts...> parts;
 
   explicit Joint(Parts... given) : parts(std::move(given)...) {}
@@ -38,10 +40,14 @@ Streams streams_of(const Joint<Parts...>& joint) {
   return all;
 }
 
+namespace detail {
+
 /// Whether every family in an emission policy can be sampled. Streams find out at run time.
 template <class Emission>
 inline constexpr bool can_sample = detail::HasSampler<Emission> || std::same_as<Emission, Streams>;
 template <class... Parts>
 inline constexpr bool can_sample<Joint<Parts...>> = (can_sample<Parts> && ...);
+
+}  // namespace detail
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -272,7 +272,11 @@ Streams streams_of(const F& family) {
   return {std::make_shared<const detail::MultivariateNormalStream<>>(family)};
 }
 
+namespace detail {
+
 template <>
 inline constexpr bool can_sample<MultivariateNormal> = true;
+
+}  // namespace detail
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -18,7 +18,14 @@ struct Rounded {
   double unit;
 
   explicit Rounded(Continuous given, double multiple = 1)
-      : family(std::move(given)), unit(multiple) {}
+      : family(std::move(given)), unit(multiple) {
+    if constexpr (Family<Continuous>) {
+      static_assert(Continuous::support != Support::angle &&
+                        Continuous::support != Support::count &&
+                        Continuous::support != Support::binary,
+                    "Rounded wraps a family of lengths, proportions or any numbers");
+    }
+  }
 };
 
 namespace detail {
@@ -236,7 +243,11 @@ Streams streams_of(const Rounded<Continuous>& rounded) {
   return streams;
 }
 
+namespace detail {
+
 template <class Continuous>
 inline constexpr bool can_sample<Rounded<Continuous>> = can_sample<Continuous>;
+
+}  // namespace detail
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -23,7 +23,7 @@ struct LocalFit {
     problem.require_observations();
     start = problem.coordinates.point(model.has_values() ? model.parameters()
                                                          : Starts{problem, tracks}.even());
-    if (!problem.observations.known.empty()) refuse_contradiction(problem, tracks, start);
+    check_known_states(problem, tracks, start);
   }
 
   [[nodiscard]] Fitted<> by_em(const LocalOptions& options) const {
@@ -40,9 +40,9 @@ struct LocalFit {
       pass.run(current, &expected);
       if (!std::isfinite(current.value))
         return result_at(problem, rule, pass, last, iteration, Status::failed);
-      if (options.on_iteration) options.on_iteration(current.value);
       if (current.value - before < options.tolerance) status = Status::converged;
-      if (status == Status::converged || has_collapsed(rule, iteration, current.point)) break;
+      if (!report_iteration(options, current.value)) status = Status::cancelled;
+      if (status != Status::iteration_limit || has_collapsed(rule, iteration, current.point)) break;
       last = current.point;
       m_step(expected, current.point);
     }

@@ -2,6 +2,7 @@
 
 #include <pugmark/detail/pass/chain_pass.hpp>
 #include <pugmark/detail/pass/densities.hpp>
+#include <pugmark/detail/pass/row_reader.hpp>
 
 #include <algorithm>
 #include <array>
@@ -18,6 +19,7 @@ class Filter {
   /// it.
   explicit Filter(const Model& model, std::span<const double> first = {})
       : model_(model),
+        reader_(model_),
         observations_(model_),
         densities_(model_, observations_, lanes),
         table_(lanes, 1, model.states()),
@@ -27,7 +29,6 @@ class Filter {
         probabilities_(model.states()),
         groups_(model.groups()) {
     model.require_values();
-    find_columns();
     prepare(first);
     densities_.load(0, model_.parameters().emission);
     densities_.begin();
@@ -38,16 +39,13 @@ class Filter {
   ~Filter() = default;
 
   /// What a row holds, in order: the streams, then any trials, covariates and known state. A label
-  /// is given as the index of its level.
-  [[nodiscard]] const Names& columns() const { return columns_; }
+  /// is given as the index of its level, unless some term reads its column as a number.
+  [[nodiscard]] const Names& columns() const { return reader_.columns(); }
 
   /// Takes the next row, in which any stream may be missing, and returns the state probabilities
   /// given all the rows so far. A row that is refused changes nothing.
   const Vector& push(std::span<const double> row) {
-    if (row.size() != columns_.size())
-      throw InputError("a row needs ", quoted_list(columns_), ", and this one has ", row.size(),
-                       " values");
-    read(row);
+    reader_.read(row, rows_, observations_, terms_);
     const double removed = densities_.fill({0, 1}, detail::Arithmetic::log, table_)[0];
     for (int g = 0; g < model_.groups(); ++g) advance(g);
     const Index after = phases_.size() + phases_.states;
@@ -96,18 +94,6 @@ class Filter {
  private:
   static constexpr Lanes lanes = Lanes::one_set();
   using Logs = detail::Semiring<detail::Arithmetic::log, double>;
-  using Places = std::vector<Index>;
-
-  void find_columns() {
-    columns_ = model_.layout().columns();
-    for (const auto& stream : model_.streams())
-      inputs_.push_back(detail::locate_covariates(stream->inputs(), columns_));
-    moving_ = detail::locate_covariates(model_.transition().covariates(), columns_);
-    for (const detail::Effect& effect : model_.layout().effects())
-      effects_.push_back({detail::locate_covariates(effect.terms.covariates(), columns_),
-                          detail::locate_covariates(effect.pulls, columns_)});
-    if (!model_.known_states.empty()) columns_.push_back(model_.known_states);
-  }
 
   /// Takes the initial distributions and dwell times from a chain over the first row alone.
   void prepare(std::span<const double> first) {
@@ -115,15 +101,16 @@ class Filter {
     phases_ = {model_.states(), std::max(detail::ages_needed(model_, 2 * detail::max_ages),
                                          detail::ages_needed(model_, detail::max_ages / 2, 1e-60))};
     const bool stationary = model_.initial_kind() == Initial::Kind::stationary;
-    if (stationary && !moving_.empty() && first.size() != columns_.size())
+    if (stationary && !model_.transition().inputs().empty() && first.size() != columns().size())
       throw InputError("this model's start depends on its first row; give the filter that row: ",
-                       quoted_list(columns_));
+                       quoted_list(columns()));
     if (stationary && model_.transition().cycle() && is_missing(model_.time_step))
       throw InputError(
           "a periodically stationary start needs the model's time_step; set it, or fit the model");
-    const detail::PreparedData problem{chain_alone(stationary),
-                                       first_row(stationary ? first : std::span<const double>{}),
-                                       {.observed = false, .ages = phases_.ages}};
+    const detail::PreparedData problem{
+        chain_alone(stationary),
+        reader_.as_tracks(stationary ? first : std::span<const double>{}),
+        {.observed = false, .ages = phases_.ages}};
     for (int g = 0; g < model_.groups(); ++g) {
       detail::ChainPass chain{problem, g, lanes};
       chain.load(0, problem.point());
@@ -138,11 +125,9 @@ class Filter {
   /// The model without the effects, and unless `moving`, without the transitions' covariates.
   [[nodiscard]] Model chain_alone(bool moving) const {
     Model bare{model_.states(), model_.recursions(), model_.streams(),
-               moving ? model_.transition() : Transition{},
+               moving ? model_.transition() : model_.transition().with_terms({}),
                moving ? Initial{StationaryInitial{}} : Initial{}};
     bare.time_step = model_.time_step;
-    bare.set_groups(model_.groups());
-    if (model_.semi_markov()) bare.set_dwell_of(model_);
     detail::Parameters& own = bare.parameters();
     for (Index k = 0; const detail::Layout::Row& row : bare.layout().rows())
       own.emission.row(k++) = model_.get(row.column, row.name).transpose();
@@ -151,51 +136,9 @@ class Filter {
     return bare;
   }
 
-  [[nodiscard]] Tracks first_row(std::span<const double> first) const {
-    Table table{{"", {0.0}}};
-    for (const Index k : first.empty() ? Places{} : moving_)
-      table.set(detail::covariate_column(model_.transition(), columns_[k], {first[k]}));
-    return Tracks{table};
-  }
-
-  void read(std::span<const double> row) {
-    const auto place = [&] { return concatenate("row ", rows_ + 1); };
-    const auto pick = [&](const Places& places, bool needed) {
-      detail::RowBuffer values;
-      for (const Index k : places) {
-        if (needed && !std::isfinite(row[k]))
-          throw detail::MissingCovariate("covariate '", columns_[k], "', ", place(),
-                                         ": the value is ", row[k], "; fill it in");
-        values.push_back(row[k]);
-      }
-      return values;
-    };
-    for (std::size_t k = 0; const detail::Margin& margin : model_.layout().margins()) {
-      const auto& about = margin.stream->about;
-      detail::require_value(
-          *margin.stream, row[k++],
-          about.trials_column.empty() ? about.trials : row[inputs_[margin.owner].back()], place);
-    }
-    for (std::size_t s = 0; Matrix & features : observations_.features) {
-      boost::container::small_vector<const double*, 16> inputs;
-      for (const Index k : inputs_[s]) inputs.push_back(&row[k]);
-      features(0, 0) = missing;
-      model_.streams()[s++]->write_features(inputs.data(), 1, features.data(), features.rows());
-    }
-    for (std::size_t e = 0; const auto& [covariates, pulls] : effects_) {
-      observations_.effects[e].set_row(model_.layout().effects()[e], 0,
-                                       pick(covariates, true).data(), pick(pulls, false).data(),
-                                       place);
-      ++e;
-    }
-    if (!observations_.known.empty())
-      observations_.known[0] = detail::known_state(model_, row.back(), place);
-    model_.transition().basis(pick(moving_, true).data(), terms_.data(), place);
-  }
-
   void advance(int group) {
     const int n = model_.states();
-    const bool constant = moving_.empty() && model_.groups() == 1 && rows_ > 0;
+    const bool constant = model_.transition().inputs().empty() && model_.groups() == 1 && rows_ > 0;
     for (int from = 0; from < n && !constant; ++from) {
       model_.log_transitions(terms_, from, group, logs_);
       for (int to = 0; to < n; ++to) matrix_.at(0, from * n + to, 0) = logs_[to];
@@ -218,6 +161,7 @@ class Filter {
   }
 
   Model model_;
+  detail::RowReader reader_;
   detail::Observations observations_;
   detail::Densities densities_;
   detail::PackTable table_;
@@ -226,10 +170,6 @@ class Filter {
   Vector logs_;
   Vector probabilities_;
   Vector groups_;
-  Names columns_;
-  std::vector<Places> inputs_;                  // per stream
-  std::vector<std::array<Places, 2>> effects_;  // covariates and pulls
-  Places moving_;                               // the transition's covariates
   detail::Phases phases_;
   std::vector<detail::PackTable> initials_;
   Numbers dwells_;

@@ -22,13 +22,14 @@ struct LevelEstimates {
 /// that a build can compile it once.
 template <class = void>
 LevelEstimates estimate_levels(Model& model, const Tracks& tracks, const Levels& levels,
-                               int threads) {
+                               int threads, const OnProgress& progress) {
   LevelEstimates all;
   for (const auto& entry : levels) {
     const Names& wanted = entry.second;
     const Labels labels = tracks.table().labels(entry.first);
     const Model before = model;
     std::vector<LevelEstimates> each(wanted.size());
+    ProgressCounter counter{progress, Progress::Stage::smoothing, std::ssize(wanted)};
     parallel_for(std::ssize(wanted), threads, [&](Index k, int /*worker*/) {
       const auto code = std::ranges::find(labels.levels, wanted[k]) - labels.levels.begin();
       const auto has_level = [&](const Tracks::Track& track) {
@@ -39,6 +40,7 @@ LevelEstimates estimate_levels(Model& model, const Tracks& tracks, const Levels&
       LevelFit fit{before, tracks.only(has_level), {entry.first, wanted[k]}};
       fit.write(model.parameters());  // each level has its own entries
       each[k] = {fit.jumped(), fit.integration_cost()};
+      counter.finish_item();
     });
     for (const LevelEstimates& one : each)
       all = {all.jumped || one.jumped, all.integration_cost + one.integration_cost};
@@ -47,7 +49,8 @@ LevelEstimates estimate_levels(Model& model, const Tracks& tracks, const Levels&
 }
 
 #ifdef PUGMARK_COMPILED
-extern template LevelEstimates estimate_levels(Model&, const Tracks&, const Levels&, int);
+extern template LevelEstimates estimate_levels(Model&, const Tracks&, const Levels&, int,
+                                               const OnProgress&);
 #endif
 
 inline Model with_room_for(Model model, const Levels& unseen) try {
@@ -84,14 +87,15 @@ inline Model with_drawn_levels(const Model& given, const Tracks& tracks, std::ui
 /// The same model with intercepts for the tracks' unseen levels: the most probable ones, given
 /// their own rows and the fitted variances. Every function of a model and tracks does this itself;
 /// doing it first saves doing it again.
-inline Model with_new_levels(const Model& given, const Tracks& tracks, int threads = 0) {
+inline Model with_new_levels(const Model& given, const Tracks& tracks, int threads = 0,
+                             const OnProgress& progress = {}) {
   const Levels unseen = detail::unseen_levels(given, tracks);
   if (unseen.empty()) return given;
   Model model = detail::with_room_for(given, unseen);
   // The levels of two columns, such as animal and year, depend on each other.
   const int sweeps = unseen.size() > 1 ? 5 : 1;
   for (int sweep = 0; sweep < sweeps && model.has_values(); ++sweep)
-    detail::estimate_levels(model, tracks, unseen, threads);
+    detail::estimate_levels(model, tracks, unseen, threads, progress);
   return model;
 }
 

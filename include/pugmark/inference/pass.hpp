@@ -102,7 +102,7 @@ class Pass {
     forward_.densities.clear_sums();
     for (std::size_t g = 0; detail::ChainPass & chain : forward_.chains) {
       clear_transition_sums(g++);
-      chain.transitions.clear_score();
+      chain.transitions->clear_score();
       chain.initials.counts.fill(problem_->design.starts, detail::zero_in(arithmetic));
     }
   }
@@ -178,7 +178,7 @@ class Pass {
   [[nodiscard]] Index row_width() const { return lanes_.packs(states_) * pack_width / sets(); }
 
   void clear_transition_sums(std::size_t group) {
-    const Index items = forward_.chains[group].transitions.items().size;
+    const Index items = forward_.chains[group].transitions->items().size;
     transition_sums_[group].fill(items * states_ * row_width(), detail::zero_in(arithmetic_));
   }
 
@@ -199,7 +199,7 @@ class Pass {
   }
 
   void reduce_transitions(std::size_t group) {
-    detail::TransitionTable& table = forward_.chains[group].transitions;
+    detail::TransitionTable& table = *forward_.chains[group].transitions;
     collect_transition_sums(transition_sums_[group], table);
     complete(table.counts, table.matrices, table.items().size);
     table.accumulate(true);

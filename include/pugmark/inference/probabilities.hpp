@@ -43,10 +43,13 @@ inline Expectations expectations(const Problem& problem, const Vector& point,
 }  // namespace detail
 
 /// Given all of the row's track.
-inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
-  const Problem problem{model, tracks};
-  detail::check_known_states(problem, tracks);
+inline Matrix smoothed_probabilities(const Problem& problem, const Tracks& tracks) {
+  detail::check_known_states(problem, tracks, problem.point());
   return detail::in_table_order(detail::expectations(problem, problem.point()).weights, tracks);
+}
+
+inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
+  return smoothed_probabilities(Problem{model, tracks}, tracks);
 }
 
 namespace detail {

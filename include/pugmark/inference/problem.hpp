@@ -13,8 +13,7 @@ class Problem : public detail::PreparedData {
   Problem(const Model& given, const Tracks& tracks, detail::ProblemOptions options = {})
       : detail::PreparedData(options.observed ? with_new_levels(given, tracks) : given, tracks,
                              options) {
-    if (options.ages > 0 || !options.observed || !model.semi_markov() || !model.has_values())
-      return;
+    if (options.ages > 0 || !options.observed || phases.ages == 0 || !model.has_values()) return;
     detail::widen_dwell_range(*this, tracks.longest());
     if (phases.ages > detail::max_ages) throw InputError(detail::too_many_ages());
   }

@@ -134,7 +134,7 @@ inline Column as_column(const Stream& margin, Numbers values) {
 template <AnyModel M>
 Simulation simulate(const M& model, const Tracks& layout, std::uint64_t seed) {
   if constexpr (requires { typename M::Emission; }) {
-    static_assert(can_sample<typename M::Emission>,
+    static_assert(detail::can_sample<typename M::Emission>,
                   "to simulate, every emission family needs `sample(random, parameters)`");
   }
   Random random{seed};

@@ -49,12 +49,15 @@ class Viterbi {
 };
 
 /// The most probable sequence of states, one per row of the table.
-inline std::vector<int> viterbi(const Model& model, const Tracks& tracks) {
-  const Problem problem{model, tracks};
-  detail::check_known_states(problem, tracks);
+inline std::vector<int> viterbi(const Problem& problem, const Tracks& tracks) {
+  detail::check_known_states(problem, tracks, problem.point());
   std::vector<int> by_track(problem.rows());
   Viterbi{problem}(problem.point(), by_track);
   return tracks.by_row(std::move(by_track));
+}
+
+inline std::vector<int> viterbi(const Model& model, const Tracks& tracks) {
+  return viterbi(Problem{model, tracks}, tracks);
 }
 
 }  // namespace pugmark::inline PUGMARK_ISA

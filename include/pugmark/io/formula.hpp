@@ -36,6 +36,8 @@ struct Vocabulary {
 
 namespace detail {
 
+using pugmark::detail::Formula;
+
 using Pieces = std::vector<std::string_view>;
 
 /// Splits at a sign, except within brackets or backticks.
@@ -123,40 +125,40 @@ inline Block block_of(std::string_view call, const Pieces& arguments) {
   return block;
 }
 
-inline Transition function_term(std::string_view function, std::string_view call,
-                                const Pieces& arguments, const Vocabulary& vocabulary) {
+inline Formula function_term(std::string_view function, std::string_view call,
+                             const Pieces& arguments, const Vocabulary& vocabulary) {
   const std::string column = unquoted(arguments[0]);
-  if (function == "block") return Transition{block_of(call, arguments)};
+  if (function == "block") return Formula{block_of(call, arguments)};
   if (function == "quadratic")
-    return Transition{Quadratic{column, settings(call, arguments, {"period"}, {24})[0]}};
+    return Formula{Quadratic{column, settings(call, arguments, {"period"}, {24})[0]}};
   if (function == "sinusoidal") {
     const Numbers given = settings(call, arguments, {"period", "harmonics"}, {24, 1});
-    return Transition{Sinusoidal{column, given[0], static_cast<int>(given[1])}};
+    return Formula{Sinusoidal{column, given[0], static_cast<int>(given[1])}};
   }
   const double size = SplineOptions{}.size;
   if (function == "cyclic") {
     const Numbers given =
         settings(call, arguments, {"period", "k", "penalty"}, {24, size, missing});
-    return Transition{CyclicSpline{column, given[0], {static_cast<int>(given[1]), given[2]}}};
+    return Formula{CyclicSpline{column, given[0], {static_cast<int>(given[1]), given[2]}}};
   }
   if (function == "spline") {
     const auto range = vocabulary.range(column);
     const Numbers given = settings(call, arguments, {"k", "from", "to", "penalty"},
                                    {size, range[0], range[1], missing});
-    return Transition{Spline{column, given[1], given[2], {static_cast<int>(given[0]), given[3]}}};
+    return Formula{Spline{column, given[1], given[2], {static_cast<int>(given[0]), given[3]}}};
   }
   if (function == "random")
-    return Transition{RandomIntercept{column, vocabulary.levels(column, true),
-                                      settings(call, arguments, {"penalty"}, {missing})[0]}};
+    return Formula{RandomIntercept{column, vocabulary.levels(column, true),
+                                   settings(call, arguments, {"penalty"}, {missing})[0]}};
   settings(call, arguments, {}, {});
   if (function == "toward")
     throw InputError(call, ": a pull is a term of its own, in the effect on a mean angle");
-  return function == "hourly" ? Transition{Hourly{column}}
-                              : Transition{Factor{column, vocabulary.levels(column, true)}};
+  return function == "hourly" ? Formula{Hourly{column}}
+                              : Formula{Factor{column, vocabulary.levels(column, true)}};
 }
 
 /// One side of a term.
-inline Transition simple_term(std::string_view text, const Vocabulary& vocabulary) {
+inline Formula simple_term(std::string_view text, const Vocabulary& vocabulary) {
   for (const std::string_view function : {"sinusoidal", "quadratic", "hourly", "block", "factor",
                                           "spline", "cyclic", "random", "toward"}) {
     const auto inside = call_of(function, text);
@@ -167,17 +169,16 @@ inline Transition simple_term(std::string_view text, const Vocabulary& vocabular
   }
   const std::string column = unquoted(text);
   Names levels = vocabulary.levels(column, false);
-  return levels.empty() ? Transition{Logistic{column}}
-                        : Transition{Factor{column, std::move(levels)}};
+  return levels.empty() ? Formula{Logistic{column}} : Formula{Factor{column, std::move(levels)}};
 }
 
 /// Without `pulls` to add their columns to, toward() is refused.
-inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabulary,
-                               Names* pulls = nullptr) {
+inline Formula sum_of_terms(std::string_view text, const Vocabulary& vocabulary,
+                            Names* pulls = nullptr) {
   const auto split = [&](std::string_view whole, char sign) {
     return vocabulary.is_column(whole) ? Pieces{whole} : split_outside(whole, sign);
   };
-  std::vector<std::vector<Transition>> terms;
+  std::vector<std::vector<Formula>> terms;
   Names alone;
   for (const std::string_view term : split(text, '+')) {
     if (term == "1" || same_letters(term, "homogeneous")) continue;
@@ -191,10 +192,10 @@ inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabula
     if (sides.size() == 1) alone.push_back(sides[0].formula());
     if (sides.size() > 2) throw InputError("cannot use '", term, "': an interaction has two sides");
   }
-  const auto stands_alone = [&](const Transition& side) {
+  const auto stands_alone = [&](const Formula& side) {
     return std::ranges::count(alone, side.formula()) > 0;
   };
-  Transition sum;
+  Formula sum;
   for (const auto& sides : terms) {
     if (sides.size() == 1) {
       sum.add(sides[0]);
@@ -210,10 +211,10 @@ inline Transition sum_of_terms(std::string_view text, const Vocabulary& vocabula
 inline Transition parse_transition(std::string_view text, const Vocabulary& vocabulary = {}) {
   text = trimmed(text);
   if (text.starts_with('~')) text = trimmed(text.substr(1));  // as R users write formulas
-  if (same_letters(text, "mixture")) return Transition{Memoryless{Transition{}}};
+  if (same_letters(text, "mixture")) return Transition{Memoryless{}};
   if (const auto inside = detail::call_of("mixture", text))
     return Transition{Memoryless{detail::sum_of_terms(*inside, vocabulary)}};
-  return detail::sum_of_terms(text, vocabulary);
+  return Transition{detail::sum_of_terms(text, vocabulary)};
 }
 
 /// An emission parameter's terms and pulls.

@@ -46,7 +46,8 @@ inline std::shared_ptr<const pugmark::detail::Stream> stream_of(const Json& json
 
 /// For the formula of a transition or an effect.
 inline Vocabulary vocabulary_of(const Json& owner) {
-  if (owner.at("formula").get<std::string>().find("custom(") != std::string::npos)
+  if (owner.value("kind", "") == "custom" ||
+      owner.at("formula").get<std::string>().find("custom(") != std::string::npos)
     throw InputError("it has a program's own policy; load it into a Model that has it");
   return {.levels = [owner](const std::string& column, bool forced) {
     Names levels = forced ? owner.at("levels").at(column).get<Names>() : Names{};
@@ -136,13 +137,15 @@ inline void read_states(const Json& json, Model& model) {
     read_part(stream, part, *model.streams()[part], model);
     ++part;
   }
-  if (json.contains("dwell") != model.semi_markov())
+  if (json.contains("dwell") == model.transition().is_markov())
     throw InputError("only one of it and the model given has dwell times");
-  if (model.semi_markov()) read_part(json.at("dwell"), part, *model.layout().dwell(), model);
+  if (json.contains("dwell")) read_part(json.at("dwell"), part, *model.layout().dwell(), model);
   const Json effects = json.value("effects", Json::array());
   expect_entries(effects, "'effects'", std::ssize(model.layout().effects()));
-  for (std::size_t k = 0; const Json& effect : effects)
+  for (std::size_t k = 0; const Json& effect : effects) {
+    if (effect.contains("as_index")) model.read_as_index(k + 1, effect.at("as_index"));
     model.set_centres(k++, effect.at("centres"));
+  }
   model.known_states = json.value("known_states", "");
   if (!model.has_smooths()) return;
   read_penalties(json.at("penalties").at("emission"), model.parameters().emission_penalties);
@@ -155,6 +158,11 @@ inline void read_transition(const Json& transition, int group, Model& model) {
                      model.transition().formula(),
                      "; if a program composed them, load it into a Model that has them");
   }
+  if (const Transition& given = model.transition();
+      (transition.value("kind", "") == "custom" || !given.rule().about.softmax) &&
+      transition.at("formula") != given.formula())
+    throw InputError("its chain is ", transition.at("formula").dump(), ", not ", given.formula());
+  if (transition.contains("as_index")) model.read_as_index(0, transition.at("as_index"));
   model.time_step = number_or(transition.value("time_step", Json{}), missing);
   expect_entries(transition.at("logits"), "'logits'", model.parameters().origins());
   for (int from = 0; const Json& row : transition.at("logits")) {
@@ -166,6 +174,21 @@ inline void read_transition(const Json& transition, int group, Model& model) {
     }
     ++from;
   }
+}
+
+/// In format 1, a term that read a column as a number got the index of its level instead, if
+/// another term of the formula read it as levels. The coefficients mean nothing otherwise, so that
+/// is kept.
+inline void migrate_format_1(Json& json) {
+  const auto keep_indices = [](Json& owner) {
+    if (owner.contains("levels")) owner["as_index"] = Json(owner["levels"]);
+  };
+  if (json.contains("transition")) keep_indices(json["transition"]);
+  for (std::size_t k = 0; json.contains("groups") && k < json["groups"].size(); ++k)
+    keep_indices(json["groups"].at(k).at("transition"));
+  for (std::size_t k = 0; json.contains("effects") && k < json["effects"].size(); ++k)
+    keep_indices(json["effects"].at(k));
+  json["version"] = 2;
 }
 
 inline FitSummary summary_of(const Json& json) {
@@ -207,15 +230,16 @@ inline ModelFile parse_model(std::string_view text, const std::string& source,
     return InputError("cannot use '", source, "' as a model: ", reason);
   };
   try {
-    const Json json = Json::parse(text, [](int depth, auto /*event*/, const Json& /*value*/) {
+    Json json = Json::parse(text, [](int depth, auto /*event*/, const Json& /*value*/) {
       if (depth > 16) throw InputError("it is nested more deeply than any model");
       return true;
     });
     if (!json.is_object() || json.value("format", "") != "pugmark model")
       throw InputError("it is not a pugmark model file, which `pugmark fit -o` writes");
+    if (json.at("version") == 1) detail::migrate_format_1(json);
     if (const Json& version = json.at("version"); version != model_file_version) {
       throw InputError("its format is version ", version.dump(),
-                       ", and this pugmark reads version ", model_file_version,
+                       ", and this pugmark reads versions 1 to ", model_file_version,
                        "; use a newer pugmark");
     }
     Model model = structure ? *structure : detail::structure_of(json);

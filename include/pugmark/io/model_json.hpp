@@ -15,7 +15,7 @@ namespace pugmark::io {
 
 using Json = nlohmann::ordered_json;
 
-inline constexpr int model_file_version = 1;
+inline constexpr int model_file_version = 2;
 
 namespace detail {
 
@@ -24,6 +24,7 @@ inline Numbers to_numbers(const Vector& values) { return {values.begin(), values
 /// One word for a policy, as other programs name it.
 inline std::string kind_of(const Transition& transition) {
   const std::string formula = transition.formula();
+  if (!transition.rule().about.softmax) return "custom";
   if (transition.memoryless()) return "mixture";
   for (const char* kind : {"sinusoidal", "quadratic", "hourly", "block"}) {
     if (call_of(kind, formula) &&
@@ -33,12 +34,22 @@ inline std::string kind_of(const Transition& transition) {
   return transition.covariates().empty() ? "homogeneous" : "logistic";
 }
 
+/// What a formula's text leaves out.
+inline void add_levels(const Formula& formula, Json& json) {
+  Levels levels;
+  for (const auto& input : formula.inputs()) {
+    if (!input.is_number()) levels.emplace(input.column, input.levels);
+  }
+  if (!levels.empty()) json["levels"] = levels;
+  if (!formula.as_index().empty()) json["as_index"] = formula.as_index();
+}
+
 inline Json transition_json(const Model& model, int group) {
   const Transition& transition = model.transition();
   Json json{{"kind", kind_of(transition)},
             {"formula", transition.formula()},
             {"terms", transition.terms()}};
-  if (!transition.levels().empty()) json["levels"] = transition.levels();
+  add_levels(transition, json);
   if (transition.cycle()) json["time_step"] = model.time_step;
   for (int from = 0; from < model.parameters().origins(); ++from) {
     for (int to = 0; to < model.states(); ++to)
@@ -93,7 +104,7 @@ inline Json effect_json(const Model& model, const pugmark::detail::Effect& effec
             {"parameter", base.name},
             {"formula", effect.formula()},
             {"centres", effect.centres}};
-  if (!effect.terms.levels().empty()) json["levels"] = effect.terms.levels();
+  add_levels(effect.terms, json);
   return json;
 }
 
@@ -107,7 +118,7 @@ inline Json to_json(const Model& model) {
     json["streams"].push_back(detail::part_json(model, static_cast<Index>(s), *model.streams()[s]));
   for (const pugmark::detail::Effect& effect : model.layout().effects())
     json["effects"].push_back(detail::effect_json(model, effect));
-  if (model.semi_markov())
+  if (model.layout().dwell() != nullptr)
     json["dwell"] = detail::part_json(model, std::ssize(model.streams()), *model.layout().dwell());
   if (!model.known_states.empty()) json["known_states"] = model.known_states;
   if (model.has_smooths()) {

@@ -110,15 +110,14 @@ inline std::string held_at(const Transition& transition,
   std::string averaged;
   std::string held;
   for (std::size_t k = 0; k < typical.held.size(); ++k) {
-    const std::string& name = transition.covariates()[k];
+    const std::string& name = transition.inputs()[k].column;
+    const Names& levels = transition.inputs()[k].levels;
     if (typical.goes_round[k]) {
       averaged += concatenate(averaged.empty() ? " averaged over " : " and ", name);
       continue;
     }
-    const auto factor = transition.levels().find(name);
-    const std::string text = factor == transition.levels().end()
-                                 ? rounded(typical.held[k], 3)
-                                 : factor->second[static_cast<std::size_t>(typical.held[k])];
+    const std::string text = levels.empty() ? rounded(typical.held[k], 3)
+                                            : levels[static_cast<std::size_t>(typical.held[k])];
     held += concatenate(held.empty() ? " at " : ", ", text.empty() ? "a typical " : "", name,
                         text.empty() ? "" : " ", text);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/terms/formula.hpp>
+#include <pugmark/detail/terms/formula.hpp>
 
 #include <string>
 
@@ -20,8 +20,8 @@ namespace detail {
 struct Effect {
   std::size_t stream = 0;
   int parameter = 0;
-  Transition terms{};  ///< whose first, the intercept or a reference level, is the parameter's own
-  Names pulls{};       ///< the columns of Toward
+  Formula terms{};  ///< whose first, the intercept or a reference level, is the parameter's own
+  Names pulls{};    ///< the columns of Toward
   /// One per linear term; none means 0. A fit without starting values records the terms' means.
   Numbers centres{};
   Index first_row =
@@ -34,7 +34,7 @@ struct Effect {
   /// The terms' covariates, then the pulls' columns.
   [[nodiscard]] Names covariates() const {
     Names all = terms.covariates();
-    locate_covariates(pulls, all);
+    locate_names(pulls, all);
     return all;
   }
 

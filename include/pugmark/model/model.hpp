@@ -1,6 +1,10 @@
 #pragma once
 
+#include <pugmark/chain/dwell.hpp>
+#include <pugmark/chain/groups.hpp>
 #include <pugmark/chain/initial.hpp>
+#include <pugmark/chain/memoryless.hpp>
+#include <pugmark/chain/transition.hpp>
 #include <pugmark/detail/linear/softmax.hpp>
 #include <pugmark/detail/model/states.hpp>
 #include <pugmark/emission/joint.hpp>
@@ -35,6 +39,9 @@ class Model : public detail::ModelStates {
     own.group_weights.setOnes(1);
     own.transition_penalties.setConstant(std::ssize(transition_.smooths()), moves, missing);
     if (initial_ == Initial::Kind::fixed) set_initial(initial.probabilities);
+    for (Index from = 0; from < own.origins(); ++from) transition_.rule().check(states, from, -1);
+    if (transition_.dwell()) adopt_dwell(transition_);
+    set_groups(transition_.groups());
   }
 
   [[nodiscard]] int groups() const { return static_cast<int>(parameters().logits.size()); }
@@ -45,9 +52,9 @@ class Model : public detail::ModelStates {
     return !layout().smooths().empty() || !transition_.smooths().empty();
   }
 
-  /// The transition's terms, then each effect's.
-  [[nodiscard]] std::vector<const Transition*> formulas() const {
-    std::vector<const Transition*> all{&transition_};
+  /// The chain's formula, then each effect's.
+  [[nodiscard]] std::vector<const detail::Formula*> formulas() const {
+    std::vector<const detail::Formula*> all{&transition_};
     for (const detail::Effect& effect : layout().effects()) all.push_back(&effect.terms);
     return all;
   }
@@ -56,10 +63,10 @@ class Model : public detail::ModelStates {
   [[nodiscard]] Names covariates() const {
     Names all = transition_.covariates();
     for (const detail::Effect& effect : layout().effects())
-      detail::locate_covariates(effect.covariates(), all);
+      detail::locate_names(effect.covariates(), all);
     for (const auto& stream : streams()) {
       if (!stream->about.trials_column.empty())
-        detail::locate_covariates({stream->about.trials_column}, all);
+        detail::locate_names({stream->about.trials_column}, all);
     }
     return all;
   }
@@ -72,29 +79,16 @@ class Model : public detail::ModelStates {
   /// those numbers. Tracks without the column have no known states.
   std::string known_states;
 
-  /// Makes the model semi-Markov: a bout lasts one row plus a count from this family, whose column
-  /// is only a name for set() and get(). The transitions then say which state comes next.
+  /// Makes the chain a Dwell of this family, with the terms and groups that it has.
   template <class Counts>
   void set_dwell(const Counts& counts) {
-    if (states() < 2 || transition_.memoryless())
-      throw InputError(
-          "dwell times need two or more states, and transitions that are not a mixture");
-    if (initial_ == Initial::Kind::stationary && transition_.cycle())
-      throw InputError(
-          "with dwell times and periodic transitions, the start cannot be stationary; estimate or "
-          "fix it");
-    detail::Layout changed = layout();
-    changed.set_dwell(streams_of(counts).front());
-    adopt(std::move(changed));
-    recursions_ = &detail::semi_markov_recursions<std::void_t<Counts>>();
-  }
-
-  /// The same with another model's family.
-  void set_dwell_of(const Model& other) {
-    detail::Layout changed = layout();
-    changed.set_dwell(other.layout().shared_dwell());
-    adopt(std::move(changed));
-    recursions_ = other.recursions_;
+    if (transition_.rule().about.name != "logit")
+      throw InputError("dwell times need logit transitions, and these are a ",
+                       transition_.rule().about.name);
+    const detail::Formula& terms = transition_;
+    const Transition chain{Groups{groups(), Dwell{counts, terms}}};
+    adopt_dwell(chain);
+    transition_ = chain;
   }
 
   /// Sets the coefficients of transition().terms() for one transition. An intercept of minus
@@ -103,13 +97,16 @@ class Model : public detail::ModelStates {
     const Index column = logit_column(from, to, group);
     const std::string what = concatenate("the transition from state ", from + 1, " to ", to + 1);
     detail::expect_size(what, coefficients, std::ssize(transition_.terms()));
+    const bool unused = from == to || !transition_.rule().has_predictor(from, to, states());
     for (Index k = 0; const double value : coefficients) {
       const bool forbids = value == -infinity && k < transition_.intercepts();
-      if (from == to ? value != 0 : !std::isfinite(value) && !forbids) {
-        throw InputError(
-            what, ": the logit of '", transition_.terms()[k], "' is ", value,
-            from == to ? ", but the diagonal is the reference, 0" : " and must be finite");
+      if (unused ? value != 0 : !std::isfinite(value) && !forbids) {
+        throw InputError(what, ": the logit of '", transition_.terms()[k], "' is ", value,
+                         !unused      ? " and must be finite"
+                         : from == to ? ", but the diagonal is the reference, 0"
+                                      : ", but this chain has no predictor there; give 0");
       }
+      if (forbids) transition_.rule().check(states(), from, to);
       parameters().logits[group](k++, column) = std::max(value, detail::impossible_logit);
     }
   }
@@ -144,19 +141,11 @@ class Model : public detail::ModelStates {
            std::ranges::any_of(parameters().logits, forbids);
   }
 
-  /// The destination whose logits are 0: the origin itself, or if that cannot follow itself, the
-  /// first state that always can.
-  [[nodiscard]] Index reference(Index from, Index group) const {
-    for (Index to = 0; semi_markov() && to < states(); ++to) {
-      if (to != from &&
-          std::ranges::none_of(detail::column_of(parameters().logits[group], from * states() + to),
-                               detail::is_impossible))
-        return to;
-    }
-    if (semi_markov())
-      throw InputError("with dwell times, state ", from + 1,
-                       " needs a state to go to; forbid less");
-    return from;
+  /// Whether a move's coefficients are among the model's parameters, be they free or forbidden.
+  [[nodiscard]] bool has_coefficients(Index from, Index to, Index group) const {
+    const detail::Rule& rule = transition_.rule();
+    return to != from && rule.has_predictor(from, to, states()) &&
+           to != rule.reference(parameters().logits[group], states(), from);
   }
 
   /// Sets transitions that no covariate changes, from their probabilities row by row.
@@ -165,22 +154,20 @@ class Model : public detail::ModelStates {
     for (int from = 0; from < std::ssize(rows); ++from) {
       detail::expect_distribution(concatenate("row ", from + 1, " of the transition matrix"),
                                   rows[from], states());
-      const double stay =
-          semi_markov() ? 1 : std::max(rows[from][from], std::numeric_limits<double>::min());
       for (int to = 0; to < states(); ++to)
-        set_logits(from, to, constant(to == from ? 0 : std::log(rows[from][to] / stay)), group);
+        set_logits(from, to,
+                   constant(to == from ? 0 : transition_.rule().predictor_of(rows[from], from, to)),
+                   group);
     }
   }
 
   /// The log probabilities of going from one state to each, where the transition has these terms.
   void log_transitions(const Vector& terms, int from, int group, Vector& result) const {
-    for (int to = 0; to < states(); ++to) {
-      const Index column = logit_column(transition_.memoryless() ? 0 : from, to, group);
-      result[to] = to == from && semi_markov()
-                       ? detail::impossible_logit
-                       : detail::dot(terms, detail::column_of(parameters().logits[group], column));
-    }
-    detail::log_normalise(result);
+    const int origin = transition_.memoryless() ? 0 : from;
+    const Index first = logit_column(origin, 0, group);
+    for (int to = 0; to < states(); ++to)
+      result[to] = detail::dot(terms, detail::column_of(parameters().logits[group], first + to));
+    transition_.rule().log_row(origin, result);
   }
 
   /// The transition matrix into a row with these values of transition().covariates(). With dwell
@@ -189,8 +176,18 @@ class Model : public detail::ModelStates {
                                          int group = 0) const {
     detail::expect_size(concatenate("the covariates ", quoted_list(transition_.covariates())),
                         covariates, std::ssize(transition_.covariates()));
+    const detail::Inputs& inputs = transition_.inputs();
+    const auto place = [] { return "as given"; };
+    Numbers values;
+    std::string label;
+    for (const detail::Input& input : inputs) {
+      const Names& names = transition_.covariates();
+      const double given = covariates[std::ranges::find(names, input.column) - names.begin()];
+      values.push_back(detail::translate_or_refuse(inputs[detail::main_input(inputs, input.column)],
+                                                   given, input, label, place));
+    }
     Vector terms(transition_.terms().size());
-    transition_.basis(covariates.data(), terms.data(), [] { return "as given"; });
+    transition_.basis(values.data(), terms.data(), place);
     return transitions_at(terms, group);
   }
 
@@ -212,14 +209,14 @@ class Model : public detail::ModelStates {
     parameters().initial = detail::to_vector(probabilities);
   }
 
-  /// Lets individuals fall into hidden groups, each with its own transitions: discrete random
-  /// effects. They start with equal weights and the first group's transitions.
+  /// Puts the chain in Groups. They start with equal weights and the first group's transitions.
   void set_groups(int count) {
     if (count < 1 || count > max_groups)
       throw InputError("a model cannot have ", count, " groups; choose 1 to ", max_groups);
     require_size(count * parameters().logits.front().size());
     parameters().logits.assign(count, Matrix{parameters().logits.front()});
     parameters().group_weights = Vector::Constant(count, 1.0 / count);
+    transition_.set_groups(count);
   }
   void set_group_weights(const std::vector<double>& weights) {
     detail::expect_distribution("the weights of the groups", weights, groups());
@@ -228,9 +225,10 @@ class Model : public detail::ModelStates {
 
   /// Gives the random intercepts more levels, whose coefficients start at 0.
   void add_levels(const Levels& added) {
-    const Transition before = std::exchange(transition_, transition_.with_levels(added));
+    const Names before = transition_.terms();
+    transition_.add_levels(added);
     Names terms = transition_.terms();
-    const std::vector<Index> places = detail::locate_covariates(before.terms(), terms);
+    const std::vector<Index> places = detail::locate_names(before, terms);
     for (Matrix& logits : parameters().logits) {
       const Matrix old = std::exchange(logits, Matrix::Zero(std::ssize(terms), logits.cols()));
       for (Index k = 0; k < old.size(); ++k)
@@ -244,28 +242,37 @@ class Model : public detail::ModelStates {
     parameters() =
         parameters().with_states(order, transition_.intercepts(), transition_.memoryless());
     reorder_roles(order);
-    parameters().logits = rebased(parameters().logits);
+    parameters().logits = standardised(parameters().logits);
   }
 
-  /// Logits with the same probabilities, and 0 for each reference.
-  [[nodiscard]] std::vector<Matrix> rebased(std::vector<Matrix> logits) const {
-    for (Index k = 0; semi_markov() && k < Index{groups()} * states(); ++k) {
-      const Index from = k % states();
-      detail::rebase(logits[k / states()], states(), from, reference(from, k / states()));
-      for (Index to = 0; to < states(); ++to) {
-        // The diagonal is not used, nor are the other terms of a forbidden transition.
-        const detail::Slice own = detail::column_of(logits[k / states()], from * states() + to);
-        const bool forbidden =
-            detail::is_impossible(detail::largest({own.data(), transition_.intercepts()}));
-        std::fill(to == from ? own.begin()
-                             : (forbidden ? own.begin() + transition_.intercepts() : own.end()),
-                  own.end(), 0);
-      }
-    }
+  /// Coefficients with the same probabilities, in which those that are no parameters are 0.
+  [[nodiscard]] std::vector<Matrix> standardised(std::vector<Matrix> logits) const {
+    for (Matrix& own : logits)
+      transition_.rule().standardise(own, states(), transition_.intercepts());
     return logits;
   }
 
+  /// Formula::read_as_index for one of formulas().
+  void read_as_index(std::size_t formula, const Levels& levels) {
+    formula == 0 ? transition_.read_as_index(levels) : read_effect_as_index(formula - 1, levels);
+  }
+
  private:
+  /// Makes room for the parameters of a chain's dwell times.
+  void adopt_dwell(const Transition& chain) {
+    if (states() < 2 || chain.memoryless())
+      throw InputError(
+          "dwell times need two or more states, and transitions that are not a mixture");
+    if (initial_ == Initial::Kind::stationary && chain.cycle())
+      throw InputError(
+          "with dwell times and periodic transitions, the start cannot be stationary; estimate or "
+          "fix it");
+    detail::Layout changed = layout();
+    changed.set_dwell(chain.dwell());
+    adopt(std::move(changed));
+    recursions_ = chain.recursions();
+  }
+
   /// The coefficients of a logit that no covariate changes.
   [[nodiscard]] std::vector<double> constant(double logit) const {
     std::vector<double> coefficients(transition_.terms().size());

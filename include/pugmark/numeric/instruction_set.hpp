@@ -23,11 +23,9 @@
 
 namespace pugmark::inline PUGMARK_ISA {
 
-// Declared here first, so that `namespace pugmark::io` and the like reopen these.
+// Declared here first, so that `namespace pugmark::detail` and `pugmark::io` reopen these.
 namespace detail {}
 namespace io {}
-namespace report {}
-namespace study {}
 
 }  // namespace pugmark::inline PUGMARK_ISA
 

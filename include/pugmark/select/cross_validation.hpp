@@ -38,10 +38,11 @@ inline Tracks without_fold(const Model& model, Tracks tracks, const Folds& folds
 /// The levels of random intercepts that have no observed row.
 inline Levels unobserved_levels(const Model& model, const Tracks& tracks) {
   Levels levels = random_levels(model);
+  const std::vector<bool> rows = observed_rows(model, tracks);
   for (auto& [column, names] : levels) {
     const Labels labels = tracks.table().labels(column);
     std::vector<bool> observed(labels.levels.size());
-    for (Index row = 0; const bool seen : observed_rows(model, tracks)) {
+    for (Index row = 0; const bool seen : rows) {
       if (seen) observed[labels.codes[row]] = true;
       ++row;
     }
@@ -76,10 +77,10 @@ inline double cross_validate(Model model, const Tracks& tracks, const Folds& fol
       fitted.model.parameters().initial.setConstant(1.0 / model.states());
     total -= log_likelihood(fitted.model, training);
     // An individual that is held out whole may have any intercepts, not just the population's.
-    total -=
-        detail::estimate_levels(fitted.model, tracks,
-                                detail::unobserved_levels(fitted.model, training), options.threads)
-            .integration_cost;
+    total -= detail::estimate_levels(fitted.model, tracks,
+                                     detail::unobserved_levels(fitted.model, training),
+                                     options.threads, {})
+                 .integration_cost;
     total += log_likelihood(fitted.model, tracks);
   }
   return total;

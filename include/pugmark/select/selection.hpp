@@ -42,7 +42,7 @@ struct Candidates {
         if (!dwell.empty() && dwells.size() > 1 && (count == 1 || transition.memoryless()))
           continue;
         auto& model = all.emplace_back(Hmm{count, emission, transition, initial});
-        model.set_groups(group_count);
+        if (group_count != 1) model.set_groups(group_count);  // the transition may have its own
         if (!dwell.empty()) model.set_dwell(dwell);
       }
     }
@@ -57,11 +57,11 @@ struct SelectOptions {
 
 namespace detail {
 
-/// For each type of model, the largest usable fit that can seed this one.
+/// For each type of model, the largest usable fit that can be a start for this one.
 inline std::vector<const Ranked*> donors(const Model& model, const std::vector<Ranked>& fitted) {
   std::vector<const Ranked*> chosen;
   for (const Ranked& row : fitted) {
-    if (!row.usable() || !can_seed(row.model, model)) continue;
+    if (!row.usable() || !can_start(row.model, model)) continue;
     const auto kin = std::ranges::find_if(
         chosen, [&](const Ranked* other) { return same_type(other->model, row.model); });
     if (kin == chosen.end()) {
@@ -100,7 +100,7 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
     return fitted;
   SharedPass pass{problem, options.threads};
   const CollapseRule rule{problem, tracks, options.threads};
-  Fitted<> stand_in = fit_from(problem, rule, pass, floor.point, {}, 0);
+  Fitted<> stand_in = fit_from(problem, rule, pass, floor.point, local_options(options), 0);
   if (!stand_in.converged() || !fitted.usable())
     stand_in = result_at(problem, rule, pass.whole(), floor.point, 0, Status::as_smaller_model);
   stand_in.evidence = {fitted.evidence.fits, 0, fitted.evidence.collapsed, {}};
@@ -125,26 +125,24 @@ inline Selection select(const std::vector<Model>& candidates, const Tracks& trac
   std::vector<double> sizes;  // preparing each also finds bad input before any time is spent
   for (const Model& model : candidates)
     sizes.push_back(Problem{model, tracks}.coordinates.free_parameters());
+  detail::FitProgress progress{options.fit};
   std::vector<Ranked> fitted;
   std::vector<double> places;
   for (const int k : detail::sort_order(sizes)) {
     if (options.on_candidate) options.on_candidate(candidates[k]);
-    Ranked row{
-        detail::with_ordered_zeros(candidates[k], tracks, options.fit, [&](const Model& model) {
-          const Problem problem{model, tracks, {.ages = detail::search_ages}};
-          return detail::search_long_bouts(detail::fit_after(problem, tracks, fitted, options.fit),
-                                           tracks, options.fit);
-        })};
-    const bool cancelled = row.status == Status::cancelled;
+    Ranked row{detail::whole_search(candidates[k], tracks, progress.options,
+                                    [&](const Problem& problem, const FitOptions& own) {
+                                      return detail::fit_after(problem, tracks, fitted, own);
+                                    })};
     row.scale_shift = detail::scale_shift(candidates[k], candidates, tracks);
     if (row.usable()) row.standings = {{{row.aic()}, {row.bic()}, {detail::icl(row, tracks)}}};
     for (Standing& standing : row.standings) standing.value -= 2 * row.scale_shift;
     if (options.folds && row.converged())
       row.cross_validated =
-          cross_validate(candidates[k], tracks, *options.folds, options.fit) + row.scale_shift;
+          cross_validate(candidates[k], tracks, *options.folds, progress.options) + row.scale_shift;
     fitted.push_back(std::move(row));
     places.push_back(k);
-    if (cancelled) break;
+    if (progress.stopped()) break;
   }
   Selection selection;
   for (const int k : detail::sort_order(places)) selection.rows.push_back(std::move(fitted[k]));

@@ -37,6 +37,7 @@ struct Block {
 
   static constexpr bool indicators = true;
   static constexpr double period = hours_per_day;
+  static constexpr bool one_cycle = true;
 
   [[nodiscard]] Names covariates() const { return {column}; }
 

@@ -24,9 +24,7 @@ struct Factor {
       throw InputError(formula(), " has ", values.size(), " levels; a factor can have 1 to ",
                        max_levels);
     }
-    Names names;
-    for (const std::string& value : values) names.push_back(detail::level_term(column, value));
-    return names;
+    return detail::level_terms(column, values);
   }
 
   static void basis(std::span<const double> level, std::span<double> terms) {

@@ -25,6 +25,7 @@ struct Hourly {
 
   static constexpr bool indicators = true;
   static constexpr double period = hours_per_day;
+  static constexpr bool one_cycle = true;
 
   [[nodiscard]] Names covariates() const { return {column}; }
 

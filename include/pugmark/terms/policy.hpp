@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-// What a transition policy provides. Each row of the transition matrix is a multinomial logit that
-// is linear in the policy's terms. docs/policies.md shows how to write one.
+// What a term policy provides: it turns a row's covariates into the terms that a chain's
+// predictors, or an effect, are linear in. docs/policies.md shows how to write one.
 
 namespace pugmark::inline PUGMARK_ISA {
 
@@ -30,6 +30,12 @@ namespace detail {
 /// The name of the term that is 1 at one level of a column.
 inline std::string level_term(const std::string& column, const std::string& level) {
   return concatenate(column, "=", level);
+}
+
+inline Names level_terms(const std::string& column, const Names& levels) {
+  Names names;
+  for (const std::string& level : levels) names.push_back(level_term(column, level));
+  return names;
 }
 
 /// A penalty as a formula's last argument.
@@ -71,7 +77,7 @@ concept HasBasis = requires(const P& policy, std::span<const double> in, std::sp
 }  // namespace detail
 
 template <class P>
-concept TransitionPolicy = detail::HasCovariates<P> && detail::HasTerms<P> && detail::HasBasis<P>;
+concept TermPolicy = detail::HasCovariates<P> && detail::HasTerms<P> && detail::HasBasis<P>;
 
 namespace detail {
 
@@ -84,6 +90,10 @@ template <class P>
 concept HasPeriod = requires(const P& policy) {
   { policy.period } -> std::convertible_to<double>;
 };
+
+/// Optional, with a period: `basis` refuses a time outside its first cycle.
+template <class P>
+concept TakesOneCycle = P::one_cycle;
 
 /// Optional: some covariates are labels, which `basis` gets as indices into these lists.
 template <class P>
@@ -111,11 +121,11 @@ concept HasFormula = requires(const P& policy) {
 
 /// Turns a failed concept into one line that names what is missing.
 template <class P>
-constexpr bool check_transition() {
-  static_assert(HasCovariates<P>, "a transition policy needs `covariates()`");
-  static_assert(HasTerms<P>, "a transition policy needs `terms()`");
-  static_assert(HasBasis<P>, "a transition policy needs `basis(covariates, terms)`");
-  return TransitionPolicy<P>;
+constexpr bool check_term() {
+  static_assert(HasCovariates<P>, "a term policy needs `covariates()`");
+  static_assert(HasTerms<P>, "a term policy needs `terms()`");
+  static_assert(HasBasis<P>, "a term policy needs `basis(covariates, terms)`");
+  return TermPolicy<P>;
 }
 
 }  // namespace detail

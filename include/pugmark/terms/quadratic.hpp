@@ -10,6 +10,8 @@ struct Quadratic {
   std::string column;
   double period = 24;
 
+  static constexpr bool one_cycle = true;
+
   [[nodiscard]] Names covariates() const { return {column}; }
 
   [[nodiscard]] Names terms() const {

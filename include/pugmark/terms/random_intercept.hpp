@@ -1,8 +1,8 @@
 #pragma once
 
 #include <pugmark/data/tracks.hpp>
+#include <pugmark/detail/terms/formula.hpp>
 #include <pugmark/terms/factor.hpp>
-#include <pugmark/terms/formula.hpp>
 
 #include <algorithm>
 
@@ -34,16 +34,14 @@ struct RandomIntercept {
       throw InputError(formula(), " has ", values.size(), " levels; a random intercept needs 2 to ",
                        max_levels);
     }
-    Names names;
-    for (const std::string& value : values) names.push_back(detail::level_term(column, value));
-    return names;
+    return detail::level_terms(column, values);
   }
   [[nodiscard]] std::vector<Smooth> smooths() const {
     return {{concatenate("random(", column, ")"), {0, std::ssize(values)}, penalty, column}};
   }
   [[nodiscard]] RandomIntercept with_levels(const Levels& added) const {
     RandomIntercept wider = *this;
-    if (added.contains(column)) detail::locate_covariates(added.at(column), wider.values);
+    if (added.contains(column)) detail::locate_names(added.at(column), wider.values);
     return wider;
   }
 

@@ -28,7 +28,7 @@ struct Curvature {
 
 /// A template only so that the eigensolver is compiled where it is used.
 template <class Square = Matrix>
-Curvature curvature(const Problem& problem, int threads) {
+Curvature curvature(const Problem& problem, int threads, const OnProgress& progress) {
   Evaluation at{problem.domain()};
   at.point = problem.point();
   Pass{problem, Lanes::one_set()}.run(at);
@@ -37,7 +37,7 @@ Curvature curvature(const Problem& problem, int threads) {
   Curvature result{Matrix::Zero(at.point.size(), free.size()), {}};
   if (free.size() == 0) return result;
   const Eigen::SelfAdjointEigenSolver<Square> solver{
-      observed_information(problem, at, free, threads)};
+      observed_information(problem, at, free, threads, progress)};
   for (Index d = 0; d < free.size(); ++d) {
     const Vector direction = solver.eigenvectors().col(d);
     const double information = solver.eigenvalues()[d];
@@ -55,7 +55,7 @@ Curvature curvature(const Problem& problem, int threads) {
 }
 
 #ifdef PUGMARK_COMPILED
-extern template Curvature curvature(const Problem&, int);
+extern template Curvature curvature(const Problem&, int, const OnProgress&);
 #endif
 
 }  // namespace pugmark::detail

@@ -34,7 +34,7 @@ class ExpectedSeries {
   /// To an ordinary chain, and a stream whose distributions are the same in every row.
   static bool applies(const Model& model, const std::string& column) {
     const Margin& margin = model.layout().margin(column);
-    return !model.semi_markov() && !model.layout().has_effects(margin.owner) &&
+    return model.transition().is_markov() && !model.layout().has_effects(margin.owner) &&
            margin.stream->about.trials_column.empty();
   }
 

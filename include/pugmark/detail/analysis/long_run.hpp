@@ -19,14 +19,13 @@ class LongRun {
     Matrix transitions;
   };
 
-  /// With `covariate`, if any, kept at `value`.
-  LongRun(const Transition& transition, const TypicalCycle& typical, Index covariate = -1,
-          double value = 0) {
+  /// With `input`, if any, kept at `value`.
+  LongRun(const Formula& formula, const TypicalCycle& typical, Index input = -1, double value = 0) {
     for (const Matrix& cycle : typical.cycles) {
       auto& own = cycles_.emplace_back();
-      for (const auto& [covariates, rows, weight] : typical.stages(cycle, covariate, value)) {
-        own.push_back({Vector(transition.terms().size()), rows, weight});
-        transition.basis(covariates.data(), own.back().terms.data(), [] { return "on a curve"; });
+      for (const auto& [inputs, rows, weight] : typical.stages(cycle, input, value)) {
+        own.push_back({Vector(formula.terms().size()), rows, weight});
+        formula.basis(inputs.data(), own.back().terms.data(), [] { return "on a curve"; });
       }
     }
   }
@@ -58,9 +57,9 @@ class LongRun {
 
   /// From row to row. Bouts with dwell times are taken to end at a constant rate.
   static Matrix between_rows(const Model& model, Matrix moves) {
-    for (int state = 0; model.semi_markov() && state < model.states(); ++state) {
+    for (int state = 0; state < model.states(); ++state) {
       moves.row(state) /= model.mean_dwell(state);
-      moves(state, state) = 1 - 1 / model.mean_dwell(state);
+      moves(state, state) += 1 - 1 / model.mean_dwell(state);
     }
     return moves;
   }

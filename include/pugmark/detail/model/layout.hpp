@@ -15,6 +15,7 @@ struct Margin {
   const Stream* stream;
   std::size_t owner;  ///< the model's stream that it is, or is a part of
   Index first;        ///< its first parameter among that stream's
+  Index feature;      ///< the one of that stream's features that is missing where this column is
 };
 
 /// What the rows of Parameters::emission are. They come in parts: one for each stream, with its
@@ -43,7 +44,8 @@ class Layout {
         if (std::ranges::count(columns(), one->about.column) > 0)
           throw InputError("column '", one->about.column,
                            "' is in two streams; give it one family");
-        margins_.push_back({one.get(), s, std::exchange(first, first + one->size())});
+        margins_.push_back({one.get(), s, first, several.empty() ? 0 : 1 + first / one->size()});
+        first += one->size();
       }
     }
     arrange();
@@ -55,7 +57,6 @@ class Layout {
   [[nodiscard]] const std::vector<SmoothRows>& smooths() const { return smooths_; }
   /// The family of a bout's rows after its first; null unless the model is semi-Markov.
   [[nodiscard]] const Stream* dwell() const { return dwell_.get(); }
-  [[nodiscard]] const std::shared_ptr<const Stream>& shared_dwell() const { return dwell_; }
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
   [[nodiscard]] Index parts() const { return std::ssize(parts_); }
   [[nodiscard]] Range part(Index k) const { return parts_[k]; }
@@ -115,9 +116,9 @@ class Layout {
       effect = effects_.insert(effect, {stream, static_cast<int>(row - parts_[stream].first)});
     effect->centres.clear();
     change(*effect);
-    if (effect->terms.memoryless() || (!effect->pulls.empty() && rows_[row].link != Link::angle)) {
+    if (!effect->pulls.empty() && rows_[row].link != Link::angle) {
       throw InputError("'", name, "' of '", column, "' cannot take ", effect->formula(),
-                       ": a mixture is for transitions, and a pull for a mean angle");
+                       ": a pull is for a mean angle");
     }
     if (effect->size() == 0) effects_.erase(effect);
     arrange();
@@ -127,11 +128,11 @@ class Layout {
   void add_levels(const Levels& added) {
     for (Effect& effect : effects_) {
       const Effect before = effect;
-      effect.terms = before.terms.with_levels(added);
+      effect.terms.add_levels(added);
       if (effect.centres.empty()) continue;
       effect.centres.assign(effect.linear(), 0);
       Names names = effect.names();
-      const std::vector<Index> places = locate_covariates(before.names(), names);
+      const std::vector<Index> places = locate_names(before.names(), names);
       for (Index k = 0; k < before.linear(); ++k) effect.centres[places[k]] = before.centres[k];
     }
     arrange();
@@ -142,6 +143,10 @@ class Layout {
       throw InputError(effects_[effect].formula(), " has ", effects_[effect].linear(),
                        " terms and ", centres.size(), " centres");
     effects_.at(effect).centres = std::move(centres);
+  }
+
+  void read_as_index(std::size_t effect, const Levels& levels) {
+    effects_.at(effect).terms.read_as_index(levels);
   }
 
   void set_dwell(std::shared_ptr<const Stream> counts) {

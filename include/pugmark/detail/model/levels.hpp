@@ -20,17 +20,18 @@ struct Level {
 };
 
 /// By column, the labels that have intercepts in some formula.
-inline Levels random_levels(const Model& model) {
+inline Levels random_levels(const std::vector<const Formula*>& formulas) {
   Levels all;
-  for (const Transition* terms : model.formulas()) {
+  for (const Formula* terms : formulas) {
     for (const Smooth& smooth : terms->smooths()) {
       if (smooth.levels_of.empty()) continue;
-      locate_covariates(terms->levels().at(smooth.levels_of), all[smooth.levels_of]);
-      std::erase(all[smooth.levels_of], "");
+      locate_names(terms->random_levels(smooth.levels_of), all[smooth.levels_of]);
     }
   }
   return all;
 }
+
+inline Levels random_levels(const Model& model) { return random_levels(model.formulas()); }
 
 /// By column, the labels in these tracks that have no intercepts yet.
 inline Levels unseen_levels(const Model& model, const Tracks& tracks) {

@@ -1,17 +1,12 @@
 #pragma once
 
+#include <pugmark/detail/chain/rule.hpp>
 #include <pugmark/detail/linear/softmax.hpp>
 #include <pugmark/numeric/matrix.hpp>
 
 #include <vector>
 
 namespace pugmark::detail {
-
-/// Makes one destination's logits 0 for an origin, which leaves the probabilities as they were.
-inline void rebase(Matrix& logits, Index states, Index from, Index reference) {
-  const Vector base = to_vector(column_of(logits, from * states + reference));
-  for (Index to = 0; to < states; ++to) add_scaled(column_of(logits, from * states + to), -1, base);
-}
 
 /// Every number in a model, on the scale on which it is reported.
 struct Parameters {

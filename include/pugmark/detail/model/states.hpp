@@ -20,7 +20,6 @@ class ModelStates {
   [[nodiscard]] int states() const { return static_cast<int>(parameters_.states()); }
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] const Streams& streams() const { return layout_.streams(); }
-  [[nodiscard]] bool semi_markov() const { return layout_.dwell() != nullptr; }
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   /// Unchecked access, for algorithms.
   Parameters& parameters() { return parameters_; }
@@ -90,9 +89,11 @@ class ModelStates {
   [[nodiscard]] const double* values(std::size_t part, int state) const {
     return &parameters_.emission(offset(part), state);
   }
-  /// The mean number of rows in a bout of a semi-Markov model.
+  /// The mean rows in a bout under dwell times. Without them the chain moves after every row, if
+  /// only to the same state, so it is 1.
   [[nodiscard]] double mean_dwell(int state) const {
-    return 1 + layout_.dwell()->mean(values(streams().size(), state));
+    const Stream* counts = layout_.dwell();
+    return 1 + (counts == nullptr ? 0 : counts->mean(values(streams().size(), state)));
   }
 
   [[nodiscard]] bool is_fixed(Index row, Index state) const { return roles_(row, state) == fixed; }
@@ -178,6 +179,10 @@ class ModelStates {
       const Layout::Row& row = layout_.rows()[k % roles_.rows()];
       if (before.find(row.column, row.name) < 0) roles_(k) = std::max(roles_(k - 1), free);
     }
+  }
+
+  void read_effect_as_index(std::size_t effect, const Levels& levels) {
+    layout_.read_as_index(effect, levels);
   }
 
   void reorder_roles(const std::vector<int>& order) {

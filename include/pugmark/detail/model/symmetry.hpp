@@ -75,6 +75,9 @@ class Symmetry {
       if (a != b) note(a, b, model.leader(row, a) == model.leader(row, b) ? 1 : 0);
     }
     if (a == b && model.initial_kind() == Initial::Kind::fixed) note(a, a, given.initial[a]);
+    const Rule& rule = model.transition().rule();
+    if (a == b && !rule.about.symmetric) note(a, a, a + 1);
+    if (a != b) note(a, b, rule.has_predictor(a, b, states_) ? 1 : 0);
     for (const Matrix& logits : given.logits) {
       for (const double logit : column_of(logits, (given.origins() == 1 ? 0 : a * states_) + b))
         note(a, b, is_impossible(logit) ? 1 : 0);

@@ -25,7 +25,7 @@ struct AscentOptions {
 /// share one pass over the data: evaluate trial(), call advance(), and repeat while running().
 class Ascent {
  public:
-  enum class Outcome : std::uint8_t { running, converged, exhausted, failed };
+  enum class Outcome : std::uint8_t { running, converged, exhausted, stopped, failed };
 
   explicit Ascent(const Domain& domain)
       : domain_(&domain),
@@ -50,6 +50,8 @@ class Ascent {
   [[nodiscard]] bool running() const { return outcome_ == Outcome::running; }
   [[nodiscard]] int iterations() const { return iterations_; }
   [[nodiscard]] int evaluations() const { return evaluations_; }
+
+  void stop() { outcome_ = Outcome::stopped; }
 
   void advance() {
     for (Index k = 0; k < domain_->size(); ++k) {

@@ -2,7 +2,6 @@
 
 #include <pugmark/detail/pass/dwell_table.hpp>
 #include <pugmark/detail/pass/initial_table.hpp>
-#include <pugmark/detail/pass/transition_table.hpp>
 #include <pugmark/detail/simd/recursion.hpp>
 
 namespace pugmark::detail {
@@ -12,7 +11,7 @@ namespace pugmark::detail {
 class ChainPass {
  public:
   ChainPass(const PreparedData& problem, int group, Lanes lanes)
-      : transitions(problem, group, lanes, capacity(problem, lanes)),
+      : transitions(problem.transition_table(group, lanes, capacity(problem, lanes))),
         initials(problem, group, lanes),
         dwells(problem, lanes),
         problem_(&problem),
@@ -23,12 +22,12 @@ class ChainPass {
     return problem.design.per_row ? block_rows(lanes) : problem.design.classes;
   }
 
-  TransitionTable transitions;
+  std::unique_ptr<TransitionTable> transitions;
   InitialTable initials;
   DwellTable dwells;
 
   void load(int set, const Vector& point) {
-    transitions.load(set, point);
+    transitions->load(set, point);
     initials.load(set, point);
     if (problem_->phases.ages == 0) return;
     problem_->coordinates.emission(point, emission_);
@@ -40,17 +39,17 @@ class ChainPass {
     arithmetic_ = arithmetic;
     initials.fill(arithmetic);
     dwells.fill(arithmetic);
-    if (!problem_->design.per_row) transitions.fill({0, problem_->design.classes}, arithmetic);
+    if (!problem_->design.per_row) transitions->fill({0, problem_->design.classes}, arithmetic);
   }
 
   /// Makes a block's matrices ready.
   ChainBlock enter(Range block) {
-    if (problem_->design.per_row) transitions.fill(block, arithmetic_);
+    if (problem_->design.per_row) transitions->fill(block, arithmetic_);
     return {.phases = problem_->phases,
             .rows = block.size,
             .moves = &problem_->design.moves[block.first],
-            .first_matrix = transitions.items().first,
-            .matrices = transitions.matrices.numbers(),
+            .first_matrix = transitions->items().first,
+            .matrices = transitions->matrices.numbers(),
             .initials = initials.distributions.numbers(),
             .dwells = dwells.tables()};
   }
@@ -60,13 +59,13 @@ class ChainPass {
   [[nodiscard]] double probability(Index row, Index from, Index to) const {
     const std::int32_t move = problem_->design.moves[row];
     if (move < 0) return initials.distributions.at(~move, to, 0);
-    return transitions.matrices.at(move - transitions.items().first,
-                                   from * problem_->phases.states + to, 0);
+    return transitions->matrices.at(move - transitions->items().first,
+                                    from * problem_->phases.states + to, 0);
   }
 
   /// Once the counts are complete.
   void add_score(int set, Evaluation& result) {
-    transitions.add_score(set, result);
+    transitions->add_score(set, result);
     initials.add_score(set, result);
     dwells.add_score(set, [&](Index state) { return initials.by_duration(state, set); }, result);
   }

@@ -51,9 +51,10 @@ inline void refuse_contradiction(const PreparedData& problem, const Tracks& trac
   });
 }
 
-/// The same at the model's own values, if the tracks have known states.
-inline void check_known_states(const PreparedData& problem, const Tracks& tracks) {
-  if (!problem.observations.known.empty()) refuse_contradiction(problem, tracks, problem.point());
+/// The same, at the cost of a pass only if the tracks have known states.
+inline void check_known_states(const PreparedData& problem, const Tracks& tracks,
+                               const Vector& point) {
+  if (!problem.observations.known.empty()) refuse_contradiction(problem, tracks, point);
 }
 
 }  // namespace pugmark::detail

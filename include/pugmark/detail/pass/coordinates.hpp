@@ -82,7 +82,7 @@ class Coordinates {
     Vector result(domain_.size());
     for (Index k = 0; k < std::ssize(entries_); ++k)
       result[k] = coordinate(k, parameters.emission(k));
-    const std::vector<Matrix> logits = model_.rebased(parameters.logits);
+    const std::vector<Matrix> logits = model_.standardised(parameters.logits);
     each_transition([&](Index group, Index column, Index first) {
       multiply(whitening_.forward, column_of(logits[group], column),
                slice(result, {first, whitening_.rank()}));
@@ -205,7 +205,8 @@ class Coordinates {
     for (Index to = 0; to < states_; ++to) {
       if (to == from) continue;
       const Index column = from * states_ + to;
-      const bool held = model_.is_forbidden(column, group) || to == model_.reference(from, group);
+      const bool held =
+          model_.is_forbidden(column, group) || !model_.has_coefficients(from, to, group);
       const Vector whitened =
           times(whitening_.forward, column_of(model_.parameters().logits[group], column));
       for (const double logit : whitened)

@@ -18,12 +18,13 @@ inline void widen_dwell_range(PreparedData& problem, Index longest) {
     problem.phases.ages = ages;
     return Likelihood{problem}(point);
   };
-  const Index covering = longest / 8 * 8 + 8;
   Index ages = problem.phases.ages;
+  double value = ages <= std::min(longest, max_ages) ? with(ages) : missing;
   while (ages <= std::min(longest, max_ages)) {
-    const Index wider = std::min(2 * ages, covering);
-    const double value = with(ages);
-    if (!(std::abs(with(wider) - value) > 1e-7 + 1e-13 * std::abs(value))) break;
+    const Index wider = std::min(2 * ages, ages_beyond(longest));
+    const double before = std::exchange(value, with(wider));
+    if (!(std::abs(value - before) > 1e-7 + 1e-13 * std::abs(before))) break;
+    if (ages < max_ages && wider > max_ages) value = with(max_ages);
     ages = ages < max_ages ? std::min(wider, max_ages) : wider;
   }
   problem.phases.ages = ages;

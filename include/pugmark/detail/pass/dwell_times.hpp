@@ -121,7 +121,7 @@ inline constexpr Index search_ages = 24;
 /// The fewest ages whose tables are within `tolerance` of every state's dwell times, or are exact
 /// for tracks of up to `longest` rows. More than max_ages if there are none.
 inline Index ages_needed(const Model& model, Index longest, double tolerance = 1e-8) {
-  if (!model.semi_markov()) return 0;
+  if (model.layout().dwell() == nullptr) return 0;
   if (!model.has_values()) return search_ages;
   Index ages = 8;
   for (int state = 0; state < model.states(); ++state) {
@@ -132,6 +132,15 @@ inline Index ages_needed(const Model& model, Index longest, double tolerance = 1
   }
   return ages;
 }
+
+/// A model's phases, with the ages that are `asked` for, or if that is 0, those that it needs.
+inline Phases phases_for(const Model& model, Index longest, Index asked) {
+  const bool given = asked > 0 && model.layout().dwell() != nullptr;
+  return {model.states(), given ? asked : ages_needed(model, longest)};
+}
+
+/// The fewest ages that are more than `rows`, and so make bouts of that length exact.
+inline Index ages_beyond(Index rows) { return (rows / Phases::age_step + 1) * Phases::age_step; }
 
 inline std::string too_many_ages() {
   return concatenate("the dwell times need a range of more than ", max_ages,

@@ -49,28 +49,32 @@ class EffectDesign {
 
   std::vector<Term> terms;
 
+  /// Rows for set_row() to write, in order.
+  EffectDesign(const Effect& effect, Index rows)
+      : terms(effect.size() + effect.pulls.size()), rows_(rows), basis_(effect.linear() + 1) {}
+
   /// One row, for set_row() to write without allocating.
   explicit EffectDesign(const Effect& effect) : EffectDesign(effect, 1) {
     for (Term& term : terms) term.set(0, 1);
   }
 
   EffectDesign(const Effect& effect, const Tracks& tracks) : EffectDesign(effect, tracks.rows()) {
-    const Matrix covariates = read_covariates(effect.terms, tracks);
+    const Matrix inputs = read_inputs(effect.terms, tracks);
     std::vector<const Numbers*> pulls;
     for (const std::string& column : effect.pulls) pulls.push_back(&tracks.table().numbers(column));
     Numbers angles(pulls.size());
     for (Index t = 0; const auto row : tracks.order()) {
       for (std::size_t k = 0; k < pulls.size(); ++k) angles[k] = (*pulls[k])[row];
-      set_row(effect, t, covariates.data() + t * covariates.rows(), angles.data(),
+      set_row(effect, t, inputs.data() + t * inputs.rows(), angles.data(),
               [&] { return tracks.table().place(row); });
       ++t;
     }
   }
 
   template <class Place>
-  void set_row(const Effect& effect, Index row, const double* covariates, const double* angles,
+  void set_row(const Effect& effect, Index row, const double* inputs, const double* angles,
                Place place) {
-    effect.terms.basis(covariates, basis_.data(), place);
+    effect.terms.basis(inputs, basis_.data(), place);
     auto term = terms.begin();
     for (Index k = 0; k < effect.linear(); ++k) term++->set(row, basis_[k + 1] - effect.centre(k));
     for (const std::string& column : effect.pulls) {
@@ -118,9 +122,6 @@ class EffectDesign {
   }
 
  private:
-  EffectDesign(const Effect& effect, Index rows)
-      : terms(effect.size() + effect.pulls.size()), rows_(rows), basis_(effect.linear() + 1) {}
-
   static double product(const Term& a, const Term& b) {
     const Index first = std::max(a.rows_.first, b.rows_.first);
     const Range both{first, std::max<Index>(std::min(a.rows_.end(), b.rows_.end()) - first, 0)};

@@ -50,7 +50,8 @@ struct FreeCoordinates {
 
 /// Central differences of the exact gradient, a vector of points to a pass.
 inline Matrix observed_information(const Problem& problem, const Evaluation& at,
-                                   const FreeCoordinates& free, int threads) {
+                                   const FreeCoordinates& free, int threads,
+                                   const OnProgress& progress) {
   const auto step = [&](Index k) {
     return 1e-3 / std::sqrt(std::max(free.complete_information(k, k), 1.0));
   };
@@ -59,25 +60,26 @@ inline Matrix observed_information(const Problem& problem, const Evaluation& at,
   const Index sets_per_pass = lanes.sets();
   Matrix gradients(free.size(), 2 * free.size());
   std::vector<std::unique_ptr<Pass>> passes(thread_count(threads));
-  parallel_for(
-      (gradients.cols() + sets_per_pass - 1) / sets_per_pass, threads,
-      [&](Index batch, int worker) {
-        if (!passes[worker]) passes[worker] = std::make_unique<Pass>(problem, lanes);
-        const Index first = batch * sets_per_pass;
-        std::vector<Evaluation> sets(std::min<Index>(sets_per_pass, gradients.cols() - first), at);
-        std::vector<Request> requests;
-        for (Index column = first; Evaluation & set : sets) {
-          const Index k = column / 2;
-          set.point[free.indices[k]] += (column++ % 2 == 0 ? 1 : -1) * step(k) * free.units[k];
-          requests.push_back({&set});
-        }
-        passes[worker]->run(requests);
-        for (Index column = first; const Evaluation& set : sets) {
-          for (Index k = 0; k < free.size(); ++k)
-            gradients(k, column) = set.gradient[free.indices[k]] * free.units[k];
-          ++column;
-        }
-      });
+  const Index batches = (gradients.cols() + sets_per_pass - 1) / sets_per_pass;
+  ProgressCounter counter{progress, Progress::Stage::information, batches};
+  parallel_for(batches, threads, [&](Index batch, int worker) {
+    if (!passes[worker]) passes[worker] = std::make_unique<Pass>(problem, lanes);
+    const Index first = batch * sets_per_pass;
+    std::vector<Evaluation> sets(std::min<Index>(sets_per_pass, gradients.cols() - first), at);
+    std::vector<Request> requests;
+    for (Index column = first; Evaluation & set : sets) {
+      const Index k = column / 2;
+      set.point[free.indices[k]] += (column++ % 2 == 0 ? 1 : -1) * step(k) * free.units[k];
+      requests.push_back({&set});
+    }
+    passes[worker]->run(requests);
+    for (Index column = first; const Evaluation& set : sets) {
+      for (Index k = 0; k < free.size(); ++k)
+        gradients(k, column) = set.gradient[free.indices[k]] * free.units[k];
+      ++column;
+    }
+    counter.finish_item();
+  });
   Matrix information(free.size(), free.size());
   const auto slope = [&](Index k, Index l) {
     return (gradients(l, 2 * k + 1) - gradients(l, 2 * k)) / (2 * step(k));

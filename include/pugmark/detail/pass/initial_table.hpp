@@ -2,7 +2,7 @@
 
 #include <pugmark/detail/linear/softmax.hpp>
 #include <pugmark/detail/linear/stationary.hpp>
-#include <pugmark/detail/pass/transition_table.hpp>
+#include <pugmark/detail/pass/prepared_data.hpp>
 
 namespace pugmark::detail {
 
@@ -28,7 +28,7 @@ class InitialTable {
         lanes_(lanes),
         states_(problem.model.states()),
         length_(problem.design.cycle_length),
-        cycles_(problem, group, lanes, problem.design.starts * length_),
+        cycles_(problem.transition_table(group, lanes, problem.design.starts * length_)),
         solver_(states_),
         product_(states_, states_),
         next_product_(states_, states_),
@@ -47,7 +47,7 @@ class InitialTable {
   Matrix by_duration;
 
   void load(int set, const Vector& point) {
-    cycles_.load(set, point);
+    cycles_->load(set, point);
     assign(vector_, problem_->coordinates.part(point, problem_->coordinates.initial_block()));
     log_normalise(vector_);
     assign(column_of(given_, set), vector_);
@@ -55,7 +55,7 @@ class InitialTable {
 
   void fill(Arithmetic arithmetic) {
     const Design& design = problem_->design;
-    cycles_.fill({design.classes, design.starts * length_}, Arithmetic::scaled);
+    cycles_->fill({design.classes, design.starts * length_}, Arithmetic::scaled);
     for (int set = 0; set < lanes_.sets(); ++set) {
       for (Index start = 0; start < design.starts; ++start) {
         if (stationary()) solve(set, start);
@@ -71,18 +71,18 @@ class InitialTable {
   /// Turns the counts, which must be plain numbers, into the score of the stationary starts.
   void accumulate() {
     if (!stationary()) return;
-    cycles_.clear_counts(Arithmetic::scaled);
-    cycles_.clear_score();
+    cycles_->clear_counts(Arithmetic::scaled);
+    cycles_->clear_score();
     by_duration.setZero();
     for (int set = 0; set < lanes_.sets(); ++set) {
       for (Index start = 0; start < problem_->design.starts; ++start) back_propagate(set, start);
     }
-    cycles_.accumulate(false);
+    cycles_->accumulate(false);
   }
 
   void add_score(int set, Evaluation& result) {
     if (stationary()) {
-      cycles_.add_score(set, result);
+      cycles_->add_score(set, result);
       return;
     }
     for (Index j = 0; j < states_; ++j) {
@@ -99,7 +99,7 @@ class InitialTable {
   const Matrix& step(int set, Index item) {
     for (Index i = 0; i < states_; ++i) {
       for (Index j = 0; j < states_; ++j)
-        step_(i, j) = cycles_.matrices.at(item, i * states_ + j, set);
+        step_(i, j) = cycles_->matrices.at(item, i * states_ + j, set);
     }
     return step_;
   }
@@ -137,7 +137,7 @@ class InitialTable {
       multiply(step(set, item), vector_, other_);
       for (Index i = 0; i < states_; ++i) {
         for (Index j = 0; j < states_; ++j) {
-          cycles_.counts.at(item, i * states_ + j, set) =
+          cycles_->counts.at(item, i * states_ + j, set) =
               along_(i, k) * step_(i, j) * (vector_[j] - other_[i]);
         }
       }
@@ -149,7 +149,7 @@ class InitialTable {
   Lanes lanes_;
   Index states_;
   Index length_;
-  TransitionTable cycles_;
+  std::unique_ptr<TransitionTable> cycles_;
   StationarySolver solver_;
   Matrix product_;
   Matrix next_product_;

@@ -44,16 +44,16 @@ class LevelIntercepts {
   void find(const Model& model, const Penalty& penalty, const Level& level) {
     const Layout& layout = model.layout();
     const bool moves = penalty.of_transition;
-    const Transition& terms = moves
-                                  ? model.transition()
-                                  : layout.effects()[layout.smooths()[penalty.smooth].effect].terms;
+    const Formula& terms = moves ? model.transition()
+                                 : layout.effects()[layout.smooths()[penalty.smooth].effect].terms;
     const Range rows =
         moves ? penalty.smooth_in(model).terms : layout.smooths()[penalty.smooth].rows;
+    const Names labels = terms.random_levels(level.column);
     for (Index k = 0; const Index coordinate : penalty.coordinates) {
       // A transition has all its terms once for each group.
       const Index row =
           moves ? rows.first + k++ % rows.size : coordinate % std::ssize(layout.rows());
-      if (terms.levels().at(level.column)[row - rows.first] == level.label)
+      if (labels[row - rows.first] == level.label)
         all.push_back({coordinate, 1 / std::sqrt(penalty.strength), moves, row});
     }
   }

@@ -22,12 +22,11 @@ class PreparedData {
   PreparedData(const Model& given, const Tracks& tracks, ProblemOptions options = {})
       : model(with_origins(given, tracks)),
         design(model.transition(), tracks, model.initial_kind() == Initial::Kind::stationary,
-               model.time_step),
+               model.transition().memoryless() ? 0 : model.time_step),
         observations(model, tracks, options.observed),
-        coordinates(open_penalties(), design.whitening, scales()),
-        phases{model.states(), options.ages > 0 && model.semi_markov()
-                                   ? options.ages
-                                   : ages_needed(model, tracks.longest())},
+        term_sizes(scales()),
+        coordinates(open_penalties(), design.whitening, term_sizes),
+        phases(phases_for(model, tracks.longest(), options.ages)),
         observed_rows(observations.observed_rows()) {
     if (phases.ages > max_ages) throw InputError(too_many_ages());
     divide(tracks);
@@ -39,19 +38,34 @@ class PreparedData {
   [[nodiscard]] Index rows() const { return std::ssize(design.moves); }
   [[nodiscard]] const Domain& domain() const { return coordinates.domain(); }
 
+  /// Takes other values, penalties included, and another range of dwell times, without preparing
+  /// the rows again. Passes that were made before are then void.
+  void restart(const Parameters& parameters, Index ages) {
+    model.parameters() = parameters;
+    coordinates = Coordinates{model, design.whitening, term_sizes};
+    phases.ages = phases.ages > 0 ? ages : 0;
+  }
+
+  /// A table for one group's transition matrices, which holds `capacity` of them at a time.
+  [[nodiscard]] std::unique_ptr<TransitionTable> transition_table(int group, Lanes lanes,
+                                                                  Index capacity) const {
+    const Index block = coordinates.transition_block(group, 0);
+    return model.transition().rule().table({&design, model.states(), model.parameters().origins(),
+                                            lanes, capacity, coordinates.range(block).first,
+                                            block});
+  }
+
   /// The model's own parameters.
   [[nodiscard]] Vector point() const {
     model.require_values();
     return coordinates.point(model.parameters());
   }
 
-  /// One that a fit could learn nothing about, or null.
+  /// The first of the streams' columns that is missing in every row, or null if each has a value.
   [[nodiscard]] const std::string* unobserved_column() const {
     for (const Margin& margin : model.layout().margins()) {
-      const Index feature = margin.stream == model.streams()[margin.owner].get()
-                                ? 0
-                                : 1 + margin.first / margin.stream->size();
-      if (std::ranges::all_of(column_of(observations.features[margin.owner], feature), is_missing))
+      if (std::ranges::all_of(column_of(observations.features[margin.owner], margin.feature),
+                              is_missing))
         return &margin.stream->about.column;
     }
     return nullptr;
@@ -69,6 +83,7 @@ class PreparedData {
   Model model;
   Design design;
   Observations observations;
+  Vector term_sizes;  ///< of each emission row, as Coordinates takes them
   Coordinates coordinates;
   Phases phases;
   /// Runs of whole tracks that one recursion covers. With groups, each is one individual.
@@ -110,9 +125,11 @@ class PreparedData {
 
   /// Of the feature that a location describes: the first of its family's.
   [[nodiscard]] double variance_for(const Effect& effect) const {
-    const auto& about = model.streams()[effect.stream]->about;
-    const Index feature =
-        about.unit > 0 ? 1 : (about.margins.empty() ? 0 : 1 + effect.parameter / 2);
+    Index feature = 0;
+    for (const Margin& margin : model.layout().margins()) {
+      if (margin.owner == effect.stream && margin.first <= effect.parameter)
+        feature = margin.stream->about.unit > 0 ? 1 : margin.feature;
+    }
     double count = 0;
     double mean = 0;
     double squares = 0;

@@ -2,6 +2,7 @@
 
 #include <pugmark/detail/pass/densities.hpp>
 
+#include <numeric>
 #include <vector>
 
 namespace pugmark::detail {
@@ -10,20 +11,21 @@ namespace pugmark::detail {
 /// The tracks need the covariates of the model's effects, but no observations.
 class RowParameters {
  public:
-  /// Without `with_trials`, a column of trials is not read, and each row has one.
-  RowParameters(const Model& model, const Tracks& tracks, bool with_trials = true)
-      : states_(model.states()) {
-    model.require_values();
-    for (std::size_t s = 0; const auto& stream : model.streams()) {
-      const std::string& trials = stream->about.trials_column;
-      const bool varies = model.layout().has_effects(s) || !trials.empty();
-      Matrix own = Matrix::Ones(stream->size() + (trials.empty() ? 0 : 1), states_);
-      own.topRows(stream->size()) =
-          model.parameters().emission.middleRows(model.offset(s++), stream->size());
-      Matrix& all = streams_.emplace_back(own.replicate(1, varies ? tracks.rows() : 1));
-      if (!trials.empty() && with_trials) add_trials(tracks.table(), trials, all);
+  RowParameters(const Model& model, const Tracks& tracks) : RowParameters(model, tracks.rows()) {
+    for (std::size_t s = 0; s < streams_.size(); ++s) {
+      const std::string& trials = model.streams()[s]->about.trials_column;
+      if (!trials.empty()) add_trials(tracks.table(), trials, streams_[s]);
     }
-    if (!model.layout().effects().empty()) apply_effects(model, tracks);
+    if (!model.layout().effects().empty())
+      apply_effects(model, Observations{model, tracks, false}, tracks.order());
+  }
+
+  /// From the effects' designs alone, with one trial in each row.
+  RowParameters(const Model& model, const Observations& designs, Index rows)
+      : RowParameters(model, rows) {
+    RowList order(rows);
+    std::iota(order.begin(), order.end(), 0);
+    apply_effects(model, designs, order);
   }
 
   /// For a row of the table.
@@ -42,6 +44,18 @@ class RowParameters {
   [[nodiscard]] bool varies(std::size_t stream) const { return streams_[stream].cols() > states_; }
 
  private:
+  RowParameters(const Model& model, Index rows) : states_(model.states()) {
+    model.require_values();
+    for (std::size_t s = 0; const auto& stream : model.streams()) {
+      const bool trials = !stream->about.trials_column.empty();
+      const bool varies = model.layout().has_effects(s) || trials;
+      Matrix own = Matrix::Ones(stream->size() + (trials ? 1 : 0), states_);
+      own.topRows(stream->size()) =
+          model.parameters().emission.middleRows(model.offset(s++), stream->size());
+      streams_.emplace_back(own.replicate(1, varies ? rows : 1));
+    }
+  }
+
   void add_trials(const Table& table, const std::string& column, Matrix& all) const {
     for (Index row = 0; const double trials : table.numbers(column)) {
       if (!is_missing(trials) && !objection(Support::count, trials).empty())
@@ -51,19 +65,18 @@ class RowParameters {
     }
   }
 
-  void apply_effects(const Model& model, const Tracks& tracks) {
+  void apply_effects(const Model& model, const Observations& observations, const RowList& order) {
     constexpr Lanes lanes = Lanes::one_set();
-    const Observations observations{model, tracks, false};
     Densities densities{model, observations, lanes};
     densities.load(0, model.parameters().emission);
     for (std::size_t s = 0; s < streams_.size(); ++s) {
       auto* const effects = dynamic_cast<EffectsPass*>(&densities.stream(s));
       const auto& parameters = model.streams()[s]->about.parameters;
       for (int state = 0; effects != nullptr && state < states_; ++state) {
-        each_block({0, tracks.rows()}, lanes, [&](Range block) {
+        each_block({0, std::ssize(order)}, lanes, [&](Range block) {
           const Pack* packs = effects->parameters(block, state);
           for (Index t = 0; t < block.size; ++t) {
-            double* own = &streams_[s](0, tracks.order()[block.first + t] * states_ + state);
+            double* own = &streams_[s](0, order[block.first + t] * states_ + state);
             for (std::size_t k = 0; k < parameters.size(); ++k) {
               own[k] = packs[t / pack_width * parameters.size() + k][t % pack_width];
               if (parameters[k].link == Link::angle) own[k] = wrap_angle(own[k]);

@@ -16,7 +16,7 @@ inline Fitted<> with_evidence(Fitted<> fitted, const Findings& found) {
   fitted.evidence = found.evidence;
   for (const Maximum& maximum : found.maxima.entries()) {
     const double gap = fitted.log_likelihood - maximum.log_likelihood;
-    if (gap < -Maxima::resolution) {  // it collapsed when it was polished
+    if (gap < -Maxima::resolution) {  // it collapsed on the final climb
       fitted.evidence.collapsed += maximum.fits;
     } else if (gap <= Maxima::resolution || fitted.evidence.reached_best == 0) {
       fitted.evidence.reached_best += maximum.fits;
@@ -27,10 +27,11 @@ inline Fitted<> with_evidence(Fitted<> fitted, const Findings& found) {
   return fitted;
 }
 
-/// Finishes the best maximum that does not collapse on the way.
+/// Climbs the best maxima to full precision, and returns the highest that does not collapse on the
+/// way.
 inline Fitted<> climb_best_maxima(const Problem& problem, const CollapseRule& rule,
-                                  const Findings& found, int threads) {
-  SharedPass pass{problem, threads};
+                                  const Findings& found, const LocalOptions& options) {
+  SharedPass pass{problem, options.threads};
   const Vector& first =
       found.maxima.size() > 0 ? found.maxima.entries().front().point : found.last_resort;
   if (found.cancelled)
@@ -42,12 +43,14 @@ inline Fitted<> climb_best_maxima(const Problem& problem, const CollapseRule& ru
     Parameters opened = problem.coordinates.parameters(entry.point);
     open_boundaries(problem.model, opened);
     for (const Vector& start : {entry.point, problem.coordinates.point(opened)}) {
-      Fitted<> fitted = fit_from(problem, rule, pass, start, {}, 0);
+      Fitted<> fitted = fit_from(problem, rule, pass, start, options, 0);
+      const bool stopped = fitted.status == Status::cancelled;
       if (fitted.usable() && (!best || fitted.log_likelihood > best->log_likelihood + 1e-6))
         best = std::move(fitted);
+      if (stopped && best) return with_evidence(std::move(*best), found);
     }
   }
-  return with_evidence(best ? std::move(*best) : fit_from(problem, rule, pass, first, {}, 0),
+  return with_evidence(best ? std::move(*best) : fit_from(problem, rule, pass, first, options, 0),
                        found);
 }
 

@@ -10,7 +10,7 @@
 
 namespace pugmark::detail {
 
-/// The M-step for transitions that have no closed form: a multinomial regression on the expected
+/// The M-step for transitions that have no closed form: a regression on the expected
 /// counts, with the first states of the tracks if their distribution is stationary.
 class ChainFit {
  public:
@@ -20,14 +20,14 @@ class ChainFit {
     std::fill(begin, begin + coordinates.range(coordinates.transition_block(0, 0)).first, 0);
     std::fill(begin + coordinates.range(coordinates.initial_block()).first, domain_.reach.end(), 0);
     for (int group = 0; group < problem.model.groups(); ++group) {
-      transitions_.emplace_back(problem, group, lanes, problem.design.classes);
+      transitions_.push_back(problem.transition_table(group, lanes, problem.design.classes));
       initials_.emplace_back(problem, group, lanes);
     }
   }
 
   void maximise(const Expectations& expected, Vector& point) {
     for (std::size_t g = 0; g < transitions_.size(); ++g) {
-      put(transitions_[g].counts, expected.transitions[g]);
+      put(transitions_[g]->counts, expected.transitions[g]);
       put(initials_[g].counts, expected.first_states[g]);
     }
     const AscentOptions options{.tolerance = 1e-9, .max_evaluations = 100};
@@ -58,7 +58,8 @@ class ChainFit {
   void evaluate(Evaluation& at) {
     const Design& design = problem_->design;
     at.clear();
-    for (TransitionTable& table : transitions_) {
+    for (const auto& own : transitions_) {
+      TransitionTable& table = *own;
       table.load(0, at.point);
       table.fill({0, design.classes}, Arithmetic::log);
       at.value += weigh(table.counts, table.matrices, design.classes);
@@ -78,7 +79,7 @@ class ChainFit {
 
   const Problem* problem_;
   Domain domain_;
-  std::vector<TransitionTable> transitions_;
+  std::vector<std::unique_ptr<TransitionTable>> transitions_;
   std::vector<InitialTable> initials_;
 };
 

@@ -133,7 +133,7 @@ class CollapseRule {
   [[nodiscard]] std::optional<Collapse> too_dense(const Resolution& own,
                                                   const Matrix& emission) const {
     const Model& model = problem_->model;
-    const auto& [stream, owner, first] = own.margin;
+    const auto& [stream, owner, first, feature] = own.margin;
     const int n = model.states();
     std::optional<Densities> by_row;
     if (own.by_row) by_row.emplace(model, problem_->observations, lanes).load(0, emission);

@@ -21,32 +21,34 @@ inline std::vector<GivenStart> other_dwell_times(const Problem& problem, Random&
   const Index count =
       std::clamp<Index>(300'000'000 / (problem.rows() * problem.phases.size()), 8, 64);
   std::vector<GivenStart> given_starts(count, {model.parameters()});
-  for (GivenStart& seed : std::span{given_starts}.subspan(1)) {
+  for (GivenStart& start : std::span{given_starts}.subspan(1)) {
     const double common = random.uniform(-3.5, 0);
     for (int state = 0; state < model.states(); ++state)
-      seed.parameters.emission(row, state) *= std::exp2(common + random.uniform(-1.5, 1));
-    open_boundaries(model, seed.parameters);
-    impose_constraints(model, seed.parameters);
+      start.parameters.emission(row, state) *= std::exp2(common + random.uniform(-1.5, 1));
+    open_boundaries(model, start.parameters);
+    impose_constraints(model, start.parameters);
   }
   return given_starts;
 }
 
-/// Settles what a search found. If its short range mattered, the dwell times are then searched
-/// again with all the range that they need. A template only so that a build can compile it once.
-template <class = void>
-Fitted<> search_long_bouts(const Fitted<>& searched, const Tracks& tracks,
-                           const FitOptions& options) {
+/// Refits what a search found. If its short range mattered, the dwell times are then searched again
+/// with all the range that they need.
+inline Fitted<> search_long_bouts(const Fitted<>& searched, const Tracks& tracks,
+                                  const FitOptions& options) {
   constexpr int most_rounds = 4;
-  const LocalOptions local{.threads = options.threads};
+  const LocalOptions local = local_options(options);
   Fitted<> best = refit_until_stable(searched, search_ages, tracks, local);
-  if (!best.model.semi_markov() || !best.converged() ||
-      std::abs(best.log_likelihood - searched.log_likelihood) < 1 ||
-      best.model.layout().dwell()->about.parameters.front().link != Link::log)
+  const Stream* dwell = best.model.layout().dwell();
+  if (dwell == nullptr || dwell->about.parameters.front().link != Link::log || !best.converged() ||
+      std::abs(best.log_likelihood - searched.log_likelihood) < 1)
     return best;
+
   Random random{options.seed};
   for (int round = 0; round < most_rounds; ++round) {
-    const Index ages = std::min(
-        {exact_ages(best.model, tracks) * 3 / 16 * 8, tracks.longest() / 8 * 8 + 8, max_ages});
+    // Half as much again, as some starts have longer bouts.
+    const Index ages =
+        std::min({ages_beyond(exact_ages(best.model, tracks) * 3 / 2 - Phases::age_step),
+                  ages_beyond(tracks.longest()), max_ages});
     const Problem problem{best.model, tracks, {.ages = ages}};
     const CollapseRule rule{problem, tracks, options.threads};
     const Evidence so_far{
@@ -54,17 +56,13 @@ Fitted<> search_long_bouts(const Fitted<>& searched, const Tracks& tracks,
     const Findings found = Search{problem, rule, tracks, options}.resume(
         {.evidence = so_far}, other_dwell_times(problem, random));
     if (found.maxima.size() == 0) break;
-    Fitted<> next = refit_until_stable(climb_best_maxima(problem, rule, found, options.threads),
-                                       ages, tracks, local);
+    Fitted<> next =
+        refit_until_stable(climb_best_maxima(problem, rule, found, local), ages, tracks, local);
     const double gain = next.converged() ? next.log_likelihood - best.log_likelihood : -infinity;
     if (gain > -1e-3) best = std::move(next);
     if (gain < Maxima::resolution) break;
   }
   return best;
 }
-
-#ifdef PUGMARK_COMPILED
-extern template Fitted<> search_long_bouts(const Fitted<>&, const Tracks&, const FitOptions&);
-#endif
 
 }  // namespace pugmark::detail

@@ -18,8 +18,8 @@ class MStep {
         numeric_(problem.observations.features.size()),
         values_(problem.model.parameters().emission.rows()) {
     const Model& model = problem.model;
-    if (!model.layout().effects().empty() || model.semi_markov() || model.has_smooths() ||
-        model.shares_parameters())
+    if (!model.layout().effects().empty() || !model.transition().is_markov() ||
+        model.has_smooths() || model.shares_parameters())
       throw InputError(
           "EM does not fit effects, dwell times, smooths or shared parameters; use fit() or "
           "fit_direct()");
@@ -27,7 +27,8 @@ class MStep {
       if (!has_closed_form(problem.model, s))
         numeric_[s].emplace(problem.model, s, problem.observations.features[s]);
     }
-    if (!problem.design.saturated || problem.model.initial_kind() == Initial::Kind::stationary) {
+    if (!problem.design.saturated || !model.transition().rule().about.softmax ||
+        problem.model.initial_kind() == Initial::Kind::stationary) {
       chain_.emplace(problem);
     }
   }

@@ -20,11 +20,10 @@ inline bool same_data(const Model& a, const Model& b) {
 }
 
 /// Whether a fit of `smaller` can be turned into a start for `larger`.
-inline bool can_seed(const Model& smaller, const Model& larger) {
+inline bool can_start(const Model& smaller, const Model& larger) {
   return same_data(smaller, larger) && smaller.states() <= larger.states() &&
-         smaller.groups() <= larger.groups() && (!smaller.semi_markov() || larger.semi_markov()) &&
-         (smaller.states() > 1 || !larger.semi_markov()) &&
-         (smaller.transition().memoryless() || !larger.transition().memoryless());
+         larger.transition().generalises(smaller.transition()) &&
+         (smaller.states() > 1 || larger.transition().is_markov());
 }
 
 /// A fitted model, restated in the terms of a larger one. If it is nested in that one, the
@@ -97,16 +96,20 @@ class Embedding {
         refit.maximise(&expected.weights(0, state), &parameters_.emission(model.offset(s), state),
                        1e-8);
     }
-    if (!model.semi_markov()) return;
+    if (model.layout().dwell() != nullptr) restate_dwell_times(fitted, expected);
+  }
+
+  /// With the mean bouts of the smaller model, and within a family, its parameters.
+  void restate_dwell_times(const Model& fitted, const Expectations& expected) {
+    const Model& model = larger_->model;
     const Index n = fitted.states();
     for (int state = 0; state < n; ++state) {
       const Vector counts = expected.transitions[0].middleRows(state * n, n).rowwise().sum();
-      const double staying = fitted.semi_markov()
-                                 ? fitted.mean_dwell(state) - 1
-                                 : counts[state] / (counts.sum() - counts[state] + 1e-3);
-      Starts::set_dwell(model, parameters_, state, std::max(staying, 1e-6));
+      const double stays = counts[state] / (counts.sum() - counts[state] + 1e-3);
+      Starts::set_dwell(model, parameters_, state,
+                        std::max(fitted.mean_dwell(state) - 1 + stays, 1e-6));
     }
-    if (fitted.semi_markov()) carry(fitted, model.layout().part(model.layout().parts() - 1));
+    carry(fitted, model.layout().part(model.layout().parts() - 1));
   }
 
   void carry(const Model& fitted, Range rows) {

@@ -58,7 +58,7 @@ inline std::vector<ZeroMass> free_zero_masses(const Model& model) {
 }
 
 inline Fitted<> pool_violators(Fitted<> fitted, const std::vector<ZeroMass>& masses,
-                               const Tracks& tracks, int threads) {
+                               const Tracks& tracks, const LocalOptions& options) {
   for (auto mass = masses.begin(); mass != masses.end() && fitted.usable();) {
     const auto pair = mass->violators(fitted);
     if (!pair) {
@@ -73,7 +73,7 @@ inline Fitted<> pool_violators(Fitted<> fitted, const std::vector<ZeroMass>& mas
       if (start.leader(mass->row, state) == start.leader(mass->row, (*pair)[0]))
         values(mass->row, state) = middle;
     }
-    fitted = climb_after(fitted, start, tracks, threads);
+    fitted = climb_after(fitted, start, tracks, options);
     mass = masses.begin();
   }
   return fitted;
@@ -81,46 +81,40 @@ inline Fitted<> pool_violators(Fitted<> fitted, const std::vector<ZeroMass>& mas
 
 /// From a fit in which all states share each mass, one in which the slower have more.
 inline Fitted<> release_masses(const Fitted<>& shared, const std::vector<ZeroMass>& masses,
-                               const Tracks& tracks, int threads) {
+                               const Tracks& tracks, const LocalOptions& options) {
   Model start = shared.model;
   for (const ZeroMass& mass : masses) {
     start.release(mass.column, ZeroMass::name);
     for (double share = 1; const int state : mass.states_by_mean(start))
       start.parameters().emission(mass.row, state) *= std::exchange(share, 0.1);
   }
-  return pool_violators(climb_after(shared, start, tracks, threads), masses, tracks, threads);
+  return pool_violators(climb_after(shared, start, tracks, options), masses, tracks, options);
 }
 
-using SearchFor = std::function<Fitted<>(const Model&)>;
-
-/// `search(model)`, with ordered zero masses if the options ask for them. A template only so that a
-/// build can compile it once.
-template <class = void>
-Fitted<> with_ordered_zeros(const Model& model, const Tracks& tracks, const FitOptions& options,
-                            const SearchFor& search) {
+/// `search(model)`, with ordered zero masses if the options ask for them.
+inline Fitted<> with_ordered_zeros(const Model& model, const Tracks& tracks,
+                                   const FitOptions& options,
+                                   const std::function<Fitted<>(const Model&)>& search) {
   Fitted<> free = search(model);
   if (!options.ordered_zeros || !free.usable() || free.status == Status::cancelled) return free;
   const std::vector<ZeroMass> masses = free_zero_masses(model);
-  Fitted<> best = pool_violators(free, masses, tracks, options.threads);
+  Fitted<> best = pool_violators(free, masses, tracks, local_options(options));
   // No ordered maximum is higher than the free one, so little can be gained after a small loss.
-  if (best.usable() && best.log_likelihood > free.log_likelihood - 2) return best;
+  if (best.status == Status::cancelled ||
+      (best.usable() && best.log_likelihood > free.log_likelihood - 2))
+    return best;
 
   // The zeros have shaped the states, so these are searched for again without their pull.
   Model neutral = model;
   for (const ZeroMass& mass : masses) neutral.share(mass.column, ZeroMass::name);
   const Fitted<> shared = search(neutral);
   for (const Fitted<>& other :
-       {shared,
-        shared.converged() ? release_masses(shared, masses, tracks, options.threads) : shared}) {
+       {shared, shared.converged() ? release_masses(shared, masses, tracks, local_options(options))
+                                   : shared}) {
     if (!best.usable() || (other.usable() && other.log_likelihood > best.log_likelihood + 1e-6))
       best = other;
   }
   return best;
 }
-
-#ifdef PUGMARK_COMPILED
-extern template Fitted<> with_ordered_zeros(const Model&, const Tracks&, const FitOptions&,
-                                            const SearchFor&);
-#endif
 
 }  // namespace pugmark::detail

@@ -62,17 +62,19 @@ inline Findings search_sample(const Problem& problem, const CollapseRule& rule,
   }
   SharedPass pass{problem, options.threads};
   const auto finish = [&](const Parameters& start, int fits, int passes) {
-    const Ascent ascent = climb(problem, rule, pass, problem.coordinates.point(start),
-                                {.tolerance = 1e-3, .max_iterations = passes}, 0);
+    const Ascent ascent =
+        climb(problem, rule, pass, problem.coordinates.point(start),
+              {.tolerance = 1e-3, .max_iterations = passes, .progress = options.progress}, 0);
+    found.cancelled = found.cancelled || ascent.outcome() == Ascent::Outcome::stopped;
     const Evaluation& end = ascent.best();
     if (std::isfinite(end.value) && !rule.find(end.point))
       found.maxima.add(end.value, end.point, fits);
   };
   for (const auto& [start, fits] : starts) finish(start, fits, rough.cancelled ? 1 : 200);
   // A given start may have what the sample lacks.
-  for (const GivenStart& seed : given_starts) {
-    if (seed.change == GivenStart::Change::none && found.maxima.size() > 0)
-      finish(seed.parameters, 1, 1);
+  for (const GivenStart& given : given_starts) {
+    if (given.change == GivenStart::Change::none && found.maxima.size() > 0)
+      finish(given.parameters, 1, 1);
   }
   return found;
 }

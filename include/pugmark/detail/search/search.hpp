@@ -16,6 +16,17 @@
 
 namespace pugmark::detail {
 
+/// How many fits without an improvement end a search of two or more states. That grows with the
+/// size of the model and with each rival maximum found.
+inline double patience(const Model& model, Index rivals, bool named_states) {
+  const int size = std::min(model.states() + model.groups() - 1, 6);
+  // From 2 states on. Beyond 5, each fit costs so much more that fewer are run.
+  constexpr std::array<Index, 5> most{100, 200, 300, 900, 500};
+  const Index fits = std::min(16 * (size - 2) + 24 * rivals, most[size - 2]);
+  // Each numbering of named states has maxima of its own.
+  return static_cast<double>(named_states ? 2 * fits + 16 : fits);
+}
+
 /// Many fits at once, in the vector lanes and on all cores. They advance in legs; between legs,
 /// finished fits are recorded and replaced, in a fixed order. Nothing depends on which thread or
 /// lane a fit ran in, so neither does the result.
@@ -60,7 +71,7 @@ class Search {
     return {std::move(maxima_), evidence_, last_resort_, cancelled};
   }
 
-  /// Adds to an earlier search's findings the fits from these seeds, and no others.
+  /// Adds to an earlier search's findings the fits from these starts, and no others.
   Findings resume(Findings earlier, std::vector<GivenStart> given_starts) {
     maxima_ = std::move(earlier.maxima);
     evidence_ = std::move(earlier.evidence);
@@ -75,23 +86,15 @@ class Search {
     return std::max(first_wave, static_cast<int>(given_starts_.size()) + first_wave / 2);
   }
 
-  /// How many fits to run in all: the opening, then a number beyond the last improvement that grows
-  /// with the size of the model and with each rival maximum found.
+  /// How many fits to run in all: the opening, then its patience beyond the last improvement.
   [[nodiscard]] int planned() const {
     if (resumed_) return static_cast<int>(given_starts_.size());
     if (options_.starts > 0) return options_.starts + static_cast<int>(given_starts_.size());
-    const int states = problem_->model.states();
-    if (states == 1) return 1 + static_cast<int>(given_starts_.size());
+    if (problem_->model.states() == 1) return 1 + static_cast<int>(given_starts_.size());
     const Index rivals =
         std::max<Index>(maxima_.size() - 1, 0) + (evidence_.fits > arrived_ ? 1 : 0);
-    const int size = std::min(states + problem_->model.groups() - 1, 6);
-    // From 2 states on. Beyond 5, each fit costs so much more that fewer are run.
-    constexpr std::array<Index, 5> most{100, 200, 300, 900, 500};
-    const Index patience = std::min(16 * (size - 2) + 24 * rivals, most[size - 2]);
     const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
-    // Each numbering of named states has maxima of its own.
-    const double rest =
-        options_.effort * static_cast<double>(named_ ? 2 * patience + 16 : patience);
+    const double rest = options_.effort * patience(problem_->model, rivals, named_);
     return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));
   }
 
@@ -141,13 +144,13 @@ class Search {
 
   [[nodiscard]] Parameters draw(int number, Random& random) const {
     if (number < std::ssize(given_starts_)) {
-      GivenStart seed = given_starts_[number];
-      lift_constraints(seed.parameters);
-      if (seed.change == GivenStart::Change::separate_states)
-        perturbations_.separate(seed.parameters, seed.first, seed.second, random);
-      if (seed.change == GivenStart::Change::separate_groups)
-        perturbations_.shake(seed.parameters, 0.5, random);
-      return seed.parameters;
+      GivenStart given = given_starts_[number];
+      lift_constraints(given.parameters);
+      if (given.change == GivenStart::Change::separate_states)
+        perturbations_.separate(given.parameters, given.first, given.second, random);
+      if (given.change == GivenStart::Change::separate_groups)
+        perturbations_.shake(given.parameters, 0.5, random);
+      return given.parameters;
     }
     if (number == std::ssize(given_starts_)) return starts_.even();
     const bool afresh = number < opening_starts() || maxima_.size() == 0 ||

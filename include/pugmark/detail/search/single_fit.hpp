@@ -4,7 +4,7 @@
 #include <pugmark/detail/optimiser/ascent.hpp>
 #include <pugmark/detail/pass/shared_pass.hpp>
 #include <pugmark/detail/search/collapse.hpp>
-#include <pugmark/fit/options.hpp>
+#include <pugmark/detail/search/fit_progress.hpp>
 #include <pugmark/fit/result.hpp>
 
 #include <optional>
@@ -13,7 +13,13 @@ namespace pugmark::detail {
 
 inline Status status_of(Ascent::Outcome outcome) {
   if (outcome == Ascent::Outcome::converged) return Status::converged;
+  if (outcome == Ascent::Outcome::stopped) return Status::cancelled;
   return outcome == Ascent::Outcome::failed ? Status::failed : Status::iteration_limit;
+}
+
+inline void mark_cancelled(FitSummary& fit) {
+  fit.status = Status::cancelled;
+  fit.message = "the search was stopped; this is the best fit that it had found";
 }
 
 /// A state in which fewer than a tenth of a row is expected.
@@ -64,7 +70,7 @@ inline Fitted<> result_at(const Problem& problem, const CollapseRule& rule, Pass
   } else if (status == Status::as_smaller_model) {
     fitted.message = "every better fit collapsed; this is a smaller model, restated";
   } else if (status == Status::cancelled) {
-    fitted.message = "the search was stopped; this is the best fit that it had found";
+    mark_cancelled(fitted);
   } else if (status == Status::iteration_limit) {
     fitted.message = concatenate("still climbing after ", iterations,
                                  " iterations; allow more, or simplify the model");
@@ -90,7 +96,7 @@ inline Ascent climb(const Problem& problem, const CollapseRule& rule, SharedPass
   while (ascent.running() && !has_collapsed(rule, ascent.evaluations(), ascent.best().point)) {
     pass.run(ascent.trial());
     ascent.advance();
-    if (options.on_iteration) options.on_iteration(ascent.best().value);
+    if (!report_iteration(options, ascent.best().value)) ascent.stop();
   }
   return ascent;
 }

@@ -2,6 +2,7 @@
 
 #include <pugmark/detail/linear/cholesky.hpp>
 #include <pugmark/detail/pass/information.hpp>
+#include <pugmark/fit/options.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,11 +12,12 @@ namespace pugmark::detail {
 
 /// For each of the problem's penalties, how many parameters its coefficients are worth at a
 /// maximum.
-inline Numbers effective_parameters(const Problem& problem, const Evaluation& at, int threads) {
+inline Numbers effective_parameters(const Problem& problem, const Evaluation& at,
+                                    const LocalOptions& options) {
   const std::vector<Penalty>& penalties = problem.coordinates.penalties();
   if (penalties.empty()) return {};
   const FreeCoordinates free{problem, at};
-  Matrix information = observed_information(problem, at, free, threads);
+  Matrix information = observed_information(problem, at, free, options.threads, options.progress);
   for (Index k = 0; k < free.size(); ++k)
     information(k, k) += 1e-6;  // for a logit that has run away
   Cholesky solver;
@@ -41,13 +43,14 @@ inline Numbers effective_parameters(const Problem& problem, const Evaluation& at
 class Smoothing {
  public:
   /// Writes the next penalties to `next`. False if none has anything left to gain.
-  bool update(const Problem& problem, const Evaluation& at, int threads, Parameters& next) {
+  bool update(const Problem& problem, const Evaluation& at, const LocalOptions& options,
+              Parameters& next) {
     const std::vector<Penalty>& penalties = problem.coordinates.penalties();
     const auto estimated = [&](const Penalty& one) {
       return is_missing(one.smooth_in(problem.model).penalty);
     };
     if (std::ranges::none_of(penalties, estimated)) return false;
-    const Numbers counts = effective_parameters(problem, at, threads);
+    const Numbers counts = effective_parameters(problem, at, options);
     paces_.resize(penalties.size(), 0);
     bool moving = false;
     for (std::size_t k = 0; k < penalties.size(); ++k) {

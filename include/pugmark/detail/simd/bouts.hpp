@@ -21,8 +21,10 @@ struct Phases {
   /// for a first bout by the rows since the track began.
   enum Table : std::uint8_t { ends, goes_on, first_ends, first_goes_on, tables };
 
+  static constexpr Index age_step = 8;  // fills the widest Pack
+
   Index states = 0;
-  Index ages = 0;  ///< a multiple of 8; 0 for an ordinary chain, whose states have one phase each
+  Index ages = 0;  ///< a multiple of age_step; 0 for an ordinary chain, with one phase per state
 
   /// A forward vector opens with each state's total. Then, if there are ages, come each state's
   /// share that leaves at the next row, the rows since the track began, and the phases.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pugmark/data/tracks.hpp>
-#include <pugmark/terms/formula.hpp>
+#include <pugmark/detail/terms/formula.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -18,14 +18,11 @@ inline Numbers read_levels(const Table& table, const std::string& name, const Na
                            std::string_view role) {
   const Labels labels = table.labels(name);
   std::vector<Index> places;
-  for (const std::string& level : labels.levels) {
-    const auto own = std::ranges::find(known, level);
-    places.push_back((own == known.end() ? std::ranges::find(known, "") : own) - known.begin());
-  }
+  for (const std::string& level : labels.levels) places.push_back(level_index(known, level));
   Numbers values;
   values.reserve(labels.codes.size());
   for (const auto code : labels.codes) {
-    if (code != Labels::missing_code && places[code] == std::ssize(known)) {
+    if (code != Labels::missing_code && places[code] < 0) {
       throw InputError(role, " '", name, "', ", table.place(std::ssize(values)),
                        ": the model has no level '", labels.levels[code], "'; it has ",
                        quoted_list(known));
@@ -35,14 +32,11 @@ inline Numbers read_levels(const Table& table, const std::string& name, const Na
   return values;
 }
 
-/// A covariate, checked, in the table's order. A factor's values are the indices of its levels.
-inline Numbers read_covariate(const Transition& transition, const Tracks& tracks,
-                              const std::string& name) {
-  const Table& table = tracks.table();
-  const auto factor = transition.levels().find(name);
-  Numbers values = factor == transition.levels().end()
-                       ? table.numbers(name)
-                       : read_levels(table, name, factor->second, "covariate");
+/// An input, checked, in the table's order.
+inline Numbers read_input(const Input& input, const Table& table) {
+  const std::string& name = input.column;
+  Numbers values =
+      input.is_number() ? table.numbers(name) : read_levels(table, name, input.levels, "covariate");
   const auto bad =
       std::ranges::find_if_not(values, [](double value) { return std::isfinite(value); });
   if (bad == values.end()) return values;
@@ -51,12 +45,17 @@ inline Numbers read_covariate(const Transition& transition, const Tracks& tracks
                          "; fill it in, or split the track there");
 }
 
-/// The reverse of read_covariate.
-inline Column covariate_column(const Transition& transition, const std::string& name,
-                               Numbers values) {
-  const auto factor = transition.levels().find(name);
-  if (factor == transition.levels().end()) return {name, std::move(values)};
-  Labels labels{factor->second, {}};
+/// A formula's covariate, as curves take it: numbers, or else the indices of its levels.
+inline Numbers read_covariate(const Formula& formula, const Tracks& tracks,
+                              const std::string& name) {
+  return read_input(formula.inputs().at(main_input(formula.inputs(), name)), tracks.table());
+}
+
+/// The reverse of read_input.
+inline Column input_column(const Input& input, Numbers values) {
+  const std::string& name = input.column;
+  if (input.is_number()) return {name, std::move(values)};
+  Labels labels{input.levels, {}};
   for (const double value : values) {
     if (!(value >= 0 && value < static_cast<double>(labels.levels.size())))
       throw InputError("covariate '", name, "': ", value,
@@ -66,14 +65,14 @@ inline Column covariate_column(const Transition& transition, const std::string& 
   return {name, std::move(labels)};
 }
 
-/// A policy's covariates, one column to a row of the tracks, track by track.
-inline Matrix read_covariates(const Transition& transition, const Tracks& tracks) {
-  Matrix covariates(std::ssize(transition.covariates()), tracks.rows());
-  for (Index k = 0; k < covariates.rows(); ++k) {
-    const Numbers values = read_covariate(transition, tracks, transition.covariates()[k]);
-    for (Index t = 0; const auto row : tracks.order()) covariates(k, t++) = values[row];
+/// A formula's inputs (down) in each row (across), track by track.
+inline Matrix read_inputs(const Formula& formula, const Tracks& tracks) {
+  Matrix inputs(std::ssize(formula.inputs()), tracks.rows());
+  for (Index k = 0; k < inputs.rows(); ++k) {
+    const Numbers values = read_input(formula.inputs()[k], tracks.table());
+    for (Index t = 0; const auto row : tracks.order()) inputs(k, t++) = values[row];
   }
-  return covariates;
+  return inputs;
 }
 
 }  // namespace pugmark::detail

@@ -2,7 +2,7 @@
 
 #include <pugmark/data/tracks.hpp>
 #include <pugmark/detail/linear/slice.hpp>
-#include <pugmark/terms/formula.hpp>
+#include <pugmark/detail/terms/formula.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,17 +13,15 @@
 
 namespace pugmark::detail {
 
-/// The usual advance of the cycle's time from row to row; 0 without a cycle.
-inline double infer_time_step(const Transition& transition, const Tracks& tracks) {
-  const auto& cycle = transition.cycle();
-  if (!cycle) return 0;
-  const Numbers& time = tracks.table().numbers(transition.covariates()[cycle->covariate]);
+/// The usual advance from row to row of a column that repeats after `period`.
+inline double infer_time_step(const Tracks& tracks, const std::string& column, double period) {
+  const Numbers& time = tracks.table().numbers(column);
   std::vector<double> steps;
   for (const auto& track : tracks.tracks()) {
     const auto rows = tracks.rows(track);
     for (std::size_t t = 1; t < rows.size(); ++t) {
-      const double step = std::fmod(time[rows[t]] - time[rows[t - 1]], cycle->period);
-      if (std::isfinite(step)) steps.push_back(step < 0 ? step + cycle->period : step);
+      const double step = std::fmod(time[rows[t]] - time[rows[t - 1]], period);
+      if (std::isfinite(step)) steps.push_back(step < 0 ? step + period : step);
     }
   }
   if (steps.empty()) return 0;
@@ -35,10 +33,22 @@ inline double infer_time_step(const Transition& transition, const Tracks& tracks
   return steps[steps.size() / 2];
 }
 
-/// The covariates of the rows that lead round the cycle, one to a column, ending with `last`.
-/// Five-hourly rows take five days to come round. Other covariates keep their values.
-inline Matrix cycle_ending_at(const Transition& transition, const Vector& last, double time_step) {
-  const auto& cycle = transition.cycle();
+/// The same for a formula's cycle; 0 without one.
+inline double infer_time_step(const Formula& formula, const Tracks& tracks) {
+  const auto& cycle = formula.cycle();
+  return cycle ? infer_time_step(tracks, cycle->column, cycle->period) : 0;
+}
+
+/// Where the cycle begins that `time` is in. That is 0 unless a trend tells the cycles apart.
+inline double start_of_cycle(const Input& input, double time) {
+  const bool first = !input.trend || input.one_cycle || (time >= 0 && time <= input.period);
+  return first ? 0 : input.period * std::floor(time / input.period);
+}
+
+/// The inputs (down) of the rows (across) that lead round the cycle, ending with `last`.
+/// Five-hourly rows take five days to come round. Other columns keep their values.
+inline Matrix cycle_ending_at(const Formula& formula, const Vector& last, double time_step) {
+  const auto& cycle = formula.cycle();
   const auto repeated = [&](Index count) {
     Matrix rows(last.size(), count);
     for (Index k = 0; k < count; ++k) assign(column_of(rows, k), last);
@@ -50,10 +60,13 @@ inline Matrix cycle_ending_at(const Transition& transition, const Vector& last, 
   while (std::abs(std::remainder(laps * steps_per_lap, 1)) > 0.002 * laps * steps_per_lap) ++laps;
   const auto length = static_cast<Index>(std::round(laps * steps_per_lap));
   Matrix rows = repeated(length);
+  const double start = start_of_cycle(formula.inputs()[cycle->input], last[cycle->input]);
   for (Index k = 1; k < length; ++k) {
     const double advance =
         cycle->period * static_cast<double>(k * laps) / static_cast<double>(length);
-    rows(cycle->covariate, k - 1) = std::fmod(last[cycle->covariate] + advance, cycle->period);
+    set_input(formula.inputs(), cycle->input,
+              start + std::fmod(last[cycle->input] - start + advance, cycle->period),
+              &rows(0, k - 1));
   }
   return rows;
 }

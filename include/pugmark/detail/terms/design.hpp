@@ -3,8 +3,8 @@
 #include <pugmark/detail/linear/whitening.hpp>
 #include <pugmark/detail/terms/covariates.hpp>
 #include <pugmark/detail/terms/cycle.hpp>
+#include <pugmark/detail/terms/formula.hpp>
 #include <pugmark/numeric/random.hpp>
-#include <pugmark/terms/formula.hpp>
 
 #include <array>
 #include <bit>
@@ -56,7 +56,7 @@ struct Classes {
   }
 };
 
-/// A transition policy applied to tracks. Rows with the same terms share a class, and so one
+/// A chain's formula applied to tracks. Rows with the same terms share a class, and so one
 /// matrix: hour of day needs 24 of them, however long the tracks.
 struct Design {
   static constexpr Index max_classes = 2048;  // beyond it, the matrices leave the cache
@@ -71,19 +71,19 @@ struct Design {
   Index classes = 0;
   bool per_row = false;    ///< every row is its own class
   bool saturated = false;  ///< every class has exactly one term, which is 1
-  RowList moves;           ///< as in Steps
+  RowList moves;           ///< as in ChainBlock
   Index starts = 1;        ///< how many different initial distributions there are
   Index cycle_length = 0;  ///< how many matrices define each, if they are stationary
 
   /// `time_step` matters to stationary initial distributions only.
-  Design(const Transition& transition, const Tracks& tracks, bool stationary, double time_step) {
-    const Matrix covariates = read_covariates(transition, tracks);
-    const Matrix raw = classify(transition, covariates, tracks);
+  Design(const Formula& formula, const Tracks& tracks, bool stationary, double time_step) {
+    const Matrix covariates = read_inputs(formula, tracks);
+    const Matrix raw = classify(formula, covariates, tracks);
     Numbers sizes(classes, classes == 1 ? static_cast<double>(moves.size()) : 0);
     for (std::size_t t = 0; t < moves.size() && classes > 1; ++t) sizes[moves[t]] += 1;
     for (const auto& track : tracks.tracks()) moves[track.span.first] = ~0;
-    const Matrix cycles = stationary ? start_cycles(transition, covariates, tracks, time_step)
-                                     : Matrix(raw.rows(), 0);
+    const Matrix cycles =
+        stationary ? start_cycles(formula, covariates, tracks, time_step) : Matrix(raw.rows(), 0);
 
     terms = Matrix::Zero(classes + cycles.cols() + pack_width, raw.rows());
     Vector weights = Vector::Zero(terms.rows());
@@ -93,8 +93,8 @@ struct Design {
         terms(item, k) = item < classes ? raw(k, item) : cycles(k, item - classes);
       weights[item] = item < classes ? sizes[item] : 1;
     }
-    whitening = whiten(terms, weights, [&](Index term) { return transition.is_penalised(term); });
-    saturated = transition.intercepts() == raw.rows();
+    whitening = whiten(terms, weights, [&](Index term) { return formula.is_penalised(term); });
+    saturated = formula.intercepts() == raw.rows();
     for (Index k = 0; k < terms.cols(); ++k) {
       for (Index l = 0; l <= k; ++l) {
         Index item = 0;
@@ -107,9 +107,9 @@ struct Design {
  private:
   /// Sets the classes and returns their terms. Different covariates can have the same terms, as
   /// hours in one block have.
-  Matrix classify(const Transition& transition, const Matrix& covariates, const Tracks& tracks) {
+  Matrix classify(const Formula& formula, const Matrix& covariates, const Tracks& tracks) {
     detail::Classes by_covariates{covariates, max_classes};
-    const Matrix basis = transition.basis(by_covariates.distinct(covariates), [&](Index item) {
+    const Matrix basis = formula.basis(by_covariates.distinct(covariates), [&](Index item) {
       return tracks.table().place(tracks.order()[by_covariates.first_member[item]]);
     });
     const detail::Classes by_terms{basis, max_classes};
@@ -122,7 +122,7 @@ struct Design {
   }
 
   /// Gives each track its start, and returns the terms of every start's cycle.
-  Matrix start_cycles(const Transition& transition, const Matrix& covariates, const Tracks& tracks,
+  Matrix start_cycles(const Formula& formula, const Matrix& covariates, const Tracks& tracks,
                       double time_step) {
     const auto& all = tracks.tracks();
     Matrix firsts(covariates.rows(), std::ssize(all));
@@ -133,9 +133,8 @@ struct Design {
     starts = kinds.size();
     Matrix cycles;
     for (Index start = 0; start < starts; ++start) {
-      const Matrix cycle =
-          cycle_ending_at(transition, to_vector(column_of(firsts, kinds.first_member[start])),
-                          transition.memoryless() ? 0 : time_step);
+      const Matrix cycle = cycle_ending_at(
+          formula, to_vector(column_of(firsts, kinds.first_member[start])), time_step);
       cycle_length = cycle.cols();
       if (starts * cycle_length > max_cycle_rows) {
         throw InputError("a stationary start would need ", starts, " cycles of ", cycle_length,
@@ -145,7 +144,7 @@ struct Design {
       if (start == 0) cycles.resize(cycle.rows(), starts * cycle_length);
       assign({cycles.data() + start * cycle.size(), cycle.size()}, cycle);
     }
-    return transition.basis(cycles, [](Index) { return "on the cycle of a stationary start"; });
+    return formula.basis(cycles, [](Index) { return "on the cycle of a stationary start"; });
   }
 };
 

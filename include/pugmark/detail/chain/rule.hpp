@@ -1,0 +1,72 @@
+#pragma once
+
+#include <pugmark/detail/chain/transition_table.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace pugmark::detail {
+
+/// The part of a chain policy that turns linear predictors into probabilities, with its type
+/// erased. Coefficients come as in Parameters::logits: a column for each move, from * states + to.
+class Rule {
+ public:
+  struct Description {
+    std::string name = "logit";
+    std::string predictor = "logit";  ///< what tables call one
+    bool memoryless = false;          ///< every state has the first one's row
+    bool symmetric = true;            ///< it treats all states alike, so they may be sorted
+    bool softmax = true;              ///< its predictors are log odds
+  };
+
+  explicit Rule(Description description) : about(std::move(description)) {}
+  Rule(const Rule&) = delete;
+  Rule& operator=(const Rule&) = delete;
+  virtual ~Rule() = default;
+
+  const Description about;
+
+  /// For a pass, which needs the matrices of blocks of rows and their gradient.
+  [[nodiscard]] virtual std::unique_ptr<TransitionTable> table(const TableShape& shape) const = 0;
+
+  /// For one row: replaces an origin's predictors by its log probabilities.
+  virtual void log_row(Index from, Vector& row) const = 0;
+
+  /// The reverse, for one destination.
+  [[nodiscard]] virtual double predictor_of(const Numbers& /*probabilities*/, Index /*from*/,
+                                            Index /*to*/) const {
+    throw InputError("the ", about.name,
+                     " chain takes no probabilities; give set_logits() its predictors");
+  }
+
+  /// Whether a move to another state has a predictor at all.
+  [[nodiscard]] virtual bool has_predictor(Index /*from*/, Index /*to*/, Index /*states*/) const {
+    return true;
+  }
+
+  /// The destination whose predictor is held at 0, as the others are measured from it.
+  [[nodiscard]] virtual Index reference(const Matrix& /*coefficients*/, Index /*states*/,
+                                        Index from) const {
+    return from;
+  }
+
+  /// Makes the coefficients that are no parameters 0, and leaves the probabilities as they were.
+  virtual void standardise(Matrix& coefficients, Index states, Index /*intercepts*/) const {
+    for (Index move = 0; move < coefficients.cols(); ++move) {
+      if (!has_predictor(move / states, move % states, states))
+        set_all(column_of(coefficients, move), 0);
+    }
+  }
+
+  /// Throws unless an origin's row is a distribution, in which `forbidden`, if any, can be 0.
+  virtual void check(Index /*states*/, Index /*from*/, Index /*forbidden*/) const {}
+};
+
+/// Makes one destination's logits 0 for an origin, which leaves a softmax as it was.
+inline void rebase(Matrix& logits, Index states, Index from, Index reference) {
+  const Vector base = to_vector(column_of(logits, from * states + reference));
+  for (Index to = 0; to < states; ++to) add_scaled(column_of(logits, from * states + to), -1, base);
+}
+
+}  // namespace pugmark::detail

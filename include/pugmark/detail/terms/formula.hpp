@@ -1,0 +1,273 @@
+#pragma once
+
+#include <pugmark/detail/terms/input.hpp>
+#include <pugmark/terms/terms.hpp>
+
+#include <boost/container/small_vector.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pugmark::detail {
+
+/// The places of some names among `all`, to which those that are new are added.
+inline std::vector<Index> locate_names(const Names& some, Names& all) {
+  std::vector<Index> places;
+  for (const std::string& name : some) {
+    places.push_back(std::ranges::find(all, name) - all.begin());
+    if (places.back() == std::ssize(all)) all.push_back(name);
+  }
+  return places;
+}
+
+/// Room for a row's inputs or terms, on the stack.
+using RowBuffer = boost::container::small_vector<double, 256>;
+
+/// Whether a type is meant as a chain policy, complete or not, rather than as terms.
+template <class P>
+concept LooksLikeChain =
+    !HasCovariates<P> && !HasBasis<P> &&
+    (requires(P policy) { policy.terms; } || requires(P policy) { policy.inner; });
+
+/// Any sum of term policies, with their types erased.
+class Formula {
+ public:
+  static constexpr Index max_terms = 1000;
+
+  /// The periodic input that comes round soonest.
+  struct Cycle {
+    Index input = 0;
+    std::string column;
+    double period = infinity;
+  };
+
+  Formula() { arrange(); }
+
+  template <class Policy>
+  explicit Formula(const Policy& policy) {
+    add(policy);
+  }
+
+  template <class Policy>
+  void add(const Policy& policy) {
+    if constexpr (requires { policy.terms_alone(); }) {
+      add(policy.terms_alone());
+    } else if constexpr (LooksLikeChain<Policy>) {
+      static_assert(!LooksLikeChain<Policy>,
+                    "a chain policy takes terms, and cannot be one: put it outside the sum, "
+                    "interaction or other chain, and not in an effect");
+    } else if constexpr (check_term<Policy>()) {
+      Part part{.inputs = inputs_of(policy), .terms = policy.terms()};
+      part.indicators = HasIndicators<Policy>;
+      part.basis = [policy](auto inputs, auto terms) { policy.basis(inputs, terms); };
+      if constexpr (TakesLevels<Policy>)
+        part.with_levels = [policy](const Levels& added) {
+          return Formula{policy.with_levels(added)};
+        };
+      if constexpr (HasFormula<Policy>) part.formula = policy.formula();
+      if constexpr (HasSmooths<Policy>) part.smooths = policy.smooths();
+      add_part(std::move(part));
+    }
+  }
+
+  template <class... Policies>
+  void add(const Terms<Policies...>& sum) {
+    std::apply([&](const auto&... policy) { (this->add(policy), ...); }, sum.policies);
+  }
+
+  void add(const Formula& other) {
+    parts_.insert(parts_.end(), other.parts_.begin(), other.parts_.end());
+    as_index_.insert(other.as_index_.begin(), other.as_index_.end());
+    arrange();
+  }
+
+  /// Gives each random intercept the `added` levels of its column.
+  void add_levels(const Levels& added) {
+    for (const Part& part : std::exchange(parts_, {})) {
+      const std::vector<Part> wider =
+          part.with_levels ? part.with_levels(added).parts_ : std::vector{part};
+      parts_.insert(parts_.end(), wider.begin(), wider.end());
+    }
+    arrange();
+  }
+
+  /// Makes the terms that read one of these columns as a number get the index of its level instead.
+  /// Model files of format 1 were fitted so, where other terms read the column as levels.
+  void read_as_index(const Levels& levels) {
+    as_index_.insert(levels.begin(), levels.end());
+    arrange();
+  }
+
+  /// The columns that some term reads so.
+  [[nodiscard]] const Levels& as_index() const { return indexed_; }
+
+  /// The columns that it reads, each once.
+  [[nodiscard]] const Names& covariates() const { return covariates_; }
+
+  /// What basis() takes.
+  [[nodiscard]] const Inputs& inputs() const { return inputs_; }
+
+  /// The levels of the columns that no term reads as numbers.
+  [[nodiscard]] const Levels& levels() const { return levels_; }
+
+  /// The intercept or the indicators that stand for it, then the other terms in the order given.
+  [[nodiscard]] const Names& terms() const { return terms_; }
+
+  /// How many leading terms sum to 1, and so carry what is the same for every row.
+  [[nodiscard]] Index intercepts() const { return intercepts_; }
+
+  [[nodiscard]] const std::vector<Smooth>& smooths() const { return smooths_; }
+
+  [[nodiscard]] bool is_penalised(Index term) const {
+    return std::ranges::any_of(smooths_, [&](const Smooth& one) {
+      return term >= one.terms.first && term < one.terms.end();
+    });
+  }
+
+  /// The labels that have random intercepts in a column, in the order of their terms.
+  [[nodiscard]] Names random_levels(std::string_view column) const {
+    for (const Part& part : parts_) {
+      for (const Input& input : part.inputs) {
+        if (input.column == column && input.takes_any_label())
+          return {input.levels.begin(), input.levels.end() - 1};
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] const std::optional<Cycle>& cycle() const { return cycle_; }
+
+  [[nodiscard]] std::string formula() const {
+    std::string text;
+    for (const Part& part : parts_) text += concatenate(text.empty() ? "" : " + ", part.formula);
+    return text.empty() ? "homogeneous" : text;
+  }
+
+  /// The terms for one row's inputs. `place()` names the row if it is refused. It allocates nothing
+  /// for policies of up to 256 terms.
+  template <class Place>
+  void basis(const double* inputs, double* terms, Place place) const {
+    terms[0] = 1;
+    for (const Part& part : parts_) {
+      RowBuffer own(part.places.size(), boost::container::default_init);
+      RowBuffer output(part.terms.size());
+      for (std::size_t k = 0; k < own.size(); ++k) own[k] = inputs[part.places[k]];
+      try {
+        part.basis({own.data(), own.size()}, {output.data(), output.size()});
+        if (!std::ranges::all_of(output, [](double term) { return std::isfinite(term); }))
+          throw InputError("a term of ", part.formula, " is not finite there");
+      } catch (const InputError& refusal) {
+        throw InputError("covariate ", quoted_list(columns_of(part.inputs)), ", ", place(),
+                         own.empty() ? "" : concatenate(", value ", own[0]), ": ", refusal.what());
+      }
+      std::copy(output.begin() + part.dropped, output.end(), terms + part.first_term);
+    }
+  }
+
+  /// The same for each column of `inputs`, and `place(column)`.
+  [[nodiscard]] Matrix basis(const Matrix& inputs,
+                             const std::function<std::string(Index)>& place) const {
+    Matrix result(std::ssize(terms_), inputs.cols());
+    for (Index item = 0; item < inputs.cols(); ++item)
+      basis(inputs.data() + item * inputs.rows(), &result(0, item), [&] { return place(item); });
+    return result;
+  }
+
+ private:
+  struct Part {
+    Inputs inputs;
+    Names terms;
+    std::string formula{};
+    bool indicators = false;
+    std::function<void(std::span<const double>, std::span<double>)> basis{};
+    std::function<Formula(const Levels&)> with_levels{};
+    std::vector<Smooth> smooths{};
+    std::vector<Index> places{};  // of its inputs among all
+    Index first_term = 0;
+    Index dropped = 0;  // a later set of indicators loses its first, as the reference level
+  };
+
+  static Names columns_of(const Inputs& inputs) {
+    Names columns;
+    for (const Input& input : inputs) locate_names({input.column}, columns);
+    return columns;
+  }
+
+  void add_part(Part part) {
+    if (part.formula.empty()) part.formula = concatenate("custom(", quoted_list(part.terms), ")");
+    if (!part.inputs.empty() && !(part.inputs[0].period > 0))
+      throw InputError(part.formula, ": the period must be a positive number");
+    if (!part.terms.empty()) parts_.push_back(std::move(part));
+    arrange();
+  }
+
+  void arrange() {
+    arrange_inputs();
+    const auto leader = std::ranges::find_if(parts_, &Part::indicators);
+    terms_ = leader == parts_.end() ? Names{"intercept"} : leader->terms;
+    intercepts_ = std::ssize(terms_);
+    smooths_.clear();
+    for (auto part = parts_.begin(); part != parts_.end(); ++part) {
+      part->first_term = part == leader ? 0 : std::ssize(terms_);
+      part->dropped = part != leader && part->indicators ? 1 : 0;
+      for (Smooth smooth : part->smooths) {
+        if (smooth.penalty <= 0 || smooth.penalty == infinity)
+          throw InputError(part->formula, ": the penalty must be a positive number");
+        smooth.terms.first += part->first_term;
+        smooths_.push_back(std::move(smooth));
+      }
+      if (part == leader) continue;
+      for (const auto& term : std::span{part->terms}.subspan(part->dropped)) {
+        terms_.push_back(std::ranges::count(terms_, term) > 0 ? part->formula + " " + term : term);
+      }
+      if (std::ssize(terms_) > max_terms)
+        throw InputError("a formula can have at most ", max_terms, " terms; use fewer");
+    }
+  }
+
+  void arrange_inputs() {
+    inputs_.clear();
+    for (Part& part : parts_) {
+      Inputs own = part.inputs;
+      for (Input& input : own) {
+        if (input.is_number() && as_index_.contains(input.column))
+          indexed_[input.column] = input.levels = as_index_.at(input.column);
+      }
+      part.places = locate_inputs(own, inputs_);
+    }
+    covariates_ = columns_of(inputs_);
+    levels_.clear();
+    for (const std::string& column : covariates_) {
+      const Input& input = inputs_[main_input(inputs_, column)];
+      if (!input.is_number()) levels_[column] = input.levels;
+    }
+    cycle_.reset();
+    for (Index k = 0; k < std::ssize(inputs_); ++k) {
+      if (inputs_[k].period < (cycle_ ? cycle_->period : infinity))
+        cycle_ = Cycle{k, inputs_[k].column, inputs_[k].period};
+    }
+  }
+
+  std::vector<Part> parts_;
+  Levels as_index_;  // as asked for
+  Levels indexed_;   // those of them that apply
+  Inputs inputs_;
+  Names covariates_;
+  Levels levels_;
+  Names terms_;
+  std::vector<Smooth> smooths_;
+  Index intercepts_ = 1;
+  std::optional<Cycle> cycle_;
+};
+
+/// How all these formulas together read their columns.
+inline Inputs inputs_of_all(const std::vector<const Formula*>& formulas) {
+  Inputs all;
+  for (const Formula* formula : formulas) locate_inputs(formula->inputs(), all);
+  return all;
+}
+
+}  // namespace pugmark::detail
