@@ -83,8 +83,8 @@ std::vector<std::vector<pugmark::detail::StreamChoice>> stream_choices(const Wor
 
 std::vector<int> counts_of(const std::string& option, const std::string& text) {
   const auto refusal = [&] {
-    return InputError(option, " ", text, ": give a whole number from 1 to ",
-                      pugmark::detail::max_states, ", a range such as 2:5, or a list such as 2,4");
+    return InputError(option, " ", text, ": give a whole number from 1 to ", max_states,
+                      ", a range such as 2:5, or a list such as 2,4");
   };
   if (text.find_first_not_of("0123456789:, ") != std::string::npos ||
       text.find_first_of("0123456789") != 0 || !io::is_digit(text.back()))
@@ -94,8 +94,7 @@ std::vector<int> counts_of(const std::string& option, const std::string& text) {
     const auto ends = split_outside(range, ':');
     const double first = io::plain_number(ends.front()).value_or(0);
     const double last = io::plain_number(ends.back()).value_or(0);
-    if (ends.size() > 2 || first < 1 || last < first || last > pugmark::detail::max_states)
-      throw refusal();
+    if (ends.size() > 2 || first < 1 || last < first || last > max_states) throw refusal();
     for (auto count = static_cast<int>(first); count <= last; ++count) counts.push_back(count);
   }
   return counts;

@@ -12,7 +12,7 @@ using namespace pugmark;
 struct ModelType {
   std::string name;
   Transition transition;
-  int most_states = detail::max_states;
+  int most_states = max_states;
 };
 
 /// The seven types of the paper's Figure 3, from the simplest.

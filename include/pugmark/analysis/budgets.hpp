@@ -124,7 +124,7 @@ struct Bout {
 };
 
 inline std::vector<Bout> bouts(const std::vector<int>& path, const Tracks& tracks) {
-  detail::require_path(path, tracks, detail::max_states);
+  detail::require_path(path, tracks, max_states);
   std::vector<Bout> all;
   for (const auto& track : tracks.tracks()) {
     int before = no_state;

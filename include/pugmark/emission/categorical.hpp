@@ -128,7 +128,11 @@ inline Streams streams_of(const Categorical& family) {
   return {std::make_shared<const detail::CategoricalStream>(family)};
 }
 
+namespace detail {
+
 template <>
 inline constexpr bool can_sample<Categorical> = true;
+
+}  // namespace detail
 
 }  // namespace pugmark::inline PUGMARK_ISA

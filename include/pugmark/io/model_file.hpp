@@ -62,9 +62,8 @@ inline Model structure_of(const Json& json) {
   for (const Json& stream : json.at("streams")) streams.push_back(stream_of(stream));
   const Json transition = groups_of(json).at(0).at("transition");
   const Json& states = json.at("states");
-  if (!states.is_number_unsigned() || states > pugmark::detail::max_states)
-    throw InputError("'states' is ", states.dump(), "; it must be 1 to ",
-                     pugmark::detail::max_states);
+  if (!states.is_number_unsigned() || states > max_states)
+    throw InputError("'states' is ", states.dump(), "; it must be 1 to ", max_states);
   Initial initial;
   if (json.at("initial") == "stationary") initial = Initial{StationaryInitial{}};
   if (json.value("initial_fixed", false))

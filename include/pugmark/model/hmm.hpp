@@ -39,7 +39,7 @@ class Hmm : public Model {
   Hmm(detail::StateCount<States> /*count*/, const EmissionPolicy& emission, const Chain& chain = {},
       const InitialPolicy& initial = {})
       : Hmm(States, detail::recursions<States>(), {emission, chain, initial}) {
-    static_assert(States >= 1 && States <= detail::max_states, "a model has 1 to 64 states");
+    static_assert(States >= 1 && States <= max_states, "a model has 1 to 64 states");
   }
 
   Hmm(int count, const EmissionPolicy& emission, const Chain& chain = {},

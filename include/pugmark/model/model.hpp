@@ -16,6 +16,7 @@
 
 namespace pugmark::inline PUGMARK_ISA {
 
+using detail::max_states;
 inline constexpr int max_groups = 64;
 
 /// A hidden Markov model as the algorithms see it: its policies behind their block interfaces, and

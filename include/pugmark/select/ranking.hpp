@@ -101,7 +101,7 @@ struct Selection {
     const Ranked* found = nullptr;
     const Ranked* before = nullptr;
     double steepest = 0;
-    for (int states = 1; states <= detail::max_states; ++states) {
+    for (int states = 1; states <= max_states; ++states) {
       const Ranked* row = best(criterion, [&](const Ranked& r) {
         return r.model.states() == states && detail::same_type(r.model, type);
       });
