@@ -13,7 +13,7 @@ git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format-19 --dry-run --Werror
 
 echo "layers"
 # A layer's internals may be in a folder of detail/.
-layers=(numeric data 'detail/(threads|linear|simd|optimiser)' '(detail/)?emission' '(detail/)?terms'
+layers=(numeric data 'detail/(function_ref|threads|linear|simd|optimiser)' '(detail/)?emission' '(detail/)?terms'
   '(detail/)?chain' '(detail/)?model' 'inference|detail/pass' 'fit|detail/search' select '(detail/)?analysis' io)
 for ((i = 0; i < ${#layers[@]}; ++i)); do
   allowed=$(IFS='|' && echo "${layers[*]:0:i+1}")

@@ -6,7 +6,6 @@
 
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>
-#include <boost/container/small_vector.hpp>
 #include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/cos_pi.hpp>

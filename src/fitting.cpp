@@ -10,6 +10,6 @@ template Fitted<> detail::search(const Problem&, const Tracks&, const FitOptions
                                  std::vector<detail::GivenStart>);
 template Fitted<> detail::refit_until_stable(Fitted<>, Index, const Tracks&, const LocalOptions&);
 template Fitted<> detail::whole_search(const Model&, const Tracks&, const FitOptions&,
-                                       const detail::SearchOf&);
+                                       detail::SearchOf);
 
 }  // namespace pugmark

@@ -109,7 +109,8 @@ class ColumnSample {
     return best;
   }
 
-  /// Of the values, were the model's units ten to this power times smaller.
+  /// Each value's best log density over the states, were the model's units ten to this power times
+  /// smaller.
   [[nodiscard]] Numbers densities(double power) const {
     const double factor = std::pow(10, -power);
     return each([&](Index row) {
@@ -221,7 +222,7 @@ inline Model require_applicable(const Model& model, const Tracks& tracks, int th
 /// The least and the greatest value, by covariate.
 using CovariateRanges = std::map<std::string, std::array<double, 2>>;
 
-/// Of the covariates that are neither levels nor the time of a cycle.
+/// The ranges in these tracks of the covariates that are neither levels nor the time of a cycle.
 inline CovariateRanges covariate_ranges(const Model& model, const Tracks& tracks) {
   CovariateRanges ranges;
   for (const detail::Formula* terms : model.formulas()) {

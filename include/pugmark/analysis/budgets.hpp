@@ -77,7 +77,7 @@ inline Matrix state_counts(const Model& model, const Tracks& tracks,
                       duration);
 }
 
-/// The same along a path.
+/// The rows, or their durations, of each individual (down) in each state (across) along a path.
 inline Matrix state_counts(const std::vector<int>& path, const Tracks& tracks, int states,
                            const std::string& duration = {}) {
   detail::require_path(path, tracks, states);
@@ -141,7 +141,7 @@ inline std::vector<Bout> bouts(const std::vector<int>& path, const Tracks& track
   return all;
 }
 
-/// Those of the most probable path, cut at gaps.
+/// The bouts of the most probable path, cut at gaps.
 inline std::vector<Bout> bouts(const Model& model, const Tracks& tracks) {
   return bouts(without_gaps(viterbi(model, tracks), observed_rows(model, tracks)), tracks);
 }
@@ -180,8 +180,8 @@ struct Coverage {
   [[nodiscard]] double share() const { return static_cast<double>(observed) / spanned; }
 };
 
-/// For each individual. With each row's time and the interval between rows, the gaps between its
-/// tracks count as rows too.
+/// Each individual's coverage. With each row's time and the interval between rows, the gaps between
+/// its tracks count as rows too.
 inline std::vector<Coverage> coverage(const Model& model, const Tracks& tracks,
                                       const Numbers& times = {}, double interval = missing) {
   const std::vector<bool> observed = observed_rows(model, tracks);

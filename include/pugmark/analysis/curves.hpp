@@ -60,7 +60,7 @@ std::vector<CurvePoint> curve(const Uncertainty& uncertainty, const Numbers& gri
   return points;
 }
 
-/// The same for a function of each value's LongRun::Average.
+/// The curve of `summary(average)`, for the LongRun::Average at each of a covariate's values.
 template <class Summary>
 std::vector<CurvePoint> matrix_curve(const Uncertainty& uncertainty, const std::string& covariate,
                                      const Numbers& grid, int group, bool pairs, Summary summary) {

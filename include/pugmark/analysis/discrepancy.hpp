@@ -19,9 +19,9 @@ struct Discrepancy {
 
 namespace detail {
 
-/// For the points `part` of a curve. With `centred`, each curve's own mean is taken from it first.
-/// Each simulation is measured against the others as the data is against them all, and a gamma
-/// distribution with those distances' moments gives the tail.
+/// The discrepancy of the points `part` of a curve. With `centred`, each curve's own mean is taken
+/// from it first. Each simulation is measured against the others as the data is against them all,
+/// and a gamma distribution with those distances' moments gives the tail.
 inline Discrepancy discrepancy(const Vector& observed, const std::vector<Vector>& simulated,
                                Range part, bool centred) {
   const auto count = static_cast<double>(simulated.size());

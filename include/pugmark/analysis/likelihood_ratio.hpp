@@ -63,7 +63,7 @@ LikelihoodRatio likelihood_ratio(const Fitted<A>& smaller, const Fitted<B>& larg
                                   larger.free_parameters - smaller.free_parameters);
 }
 
-/// The same for any nested models, against refits of both to data simulated from the smaller.
+/// Tests any nested models, against refits of both to data simulated from the smaller.
 template <AnyModel A, AnyModel B>
 LikelihoodRatio bootstrap_likelihood_ratio(const Fitted<A>& smaller, const Fitted<B>& larger,
                                            const Tracks& tracks, Replicates replicates = {},

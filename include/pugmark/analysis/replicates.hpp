@@ -69,7 +69,7 @@ inline void require_level(double level) {
     throw InputError("the level is ", level, "; give one between 0 and 1, such as 0.95");
 }
 
-/// Of sorted values, interpolated as R does by default.
+/// A quantile of sorted values, interpolated as R does by default.
 inline double quantile(const Numbers& sorted, double probability) {
   const double place = probability * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(place);
@@ -79,7 +79,7 @@ inline double quantile(const Numbers& sorted, double probability) {
 
 }  // namespace detail
 
-/// Missing values are left out.
+/// The values' mean, spread and central interval at this level. Missing values are left out.
 inline Band band_of(Numbers values, double level = 0.95) {
   detail::require_level(level);
   std::erase_if(values, is_missing);

@@ -106,7 +106,7 @@ inline Residuals stream_residuals(const Margin& margin, const RowParameters& par
 
 }  // namespace detail
 
-/// For each observed column. They are randomised over any point mass, by `seed`.
+/// The residuals of each observed column. They are randomised over any point mass, by `seed`.
 inline std::vector<Residuals> pseudo_residuals(const Problem& problem, const Tracks& tracks,
                                                std::uint64_t seed = 1, int threads = 0) {
   const Matrix predicted = predicted_probabilities(problem, tracks);

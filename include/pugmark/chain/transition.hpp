@@ -55,7 +55,8 @@ class Transition : public detail::Formula {
                : concatenate(name, "(", Formula::formula(), ")");
   }
 
-  /// For a sum, an effect or another chain, which can use nothing else of it.
+  /// The formula, for a sum, an effect or another chain. Throws if that would drop a part of this
+  /// chain.
   [[nodiscard]] const Formula& terms_alone() const {
     if (rule_->about.name == "logit" && is_markov() && groups_ == 1) return *this;
     throw InputError(

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <pugmark/detail/function_ref.hpp>
 #include <pugmark/numeric/progress.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
-#include <functional>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -23,7 +23,7 @@ inline int thread_count(int requested) {
 /// Calls `body(item, worker)` for each item, on workers numbered from 0 to fewer than `threads`.
 /// The exception of the lowest failing item reaches the caller, as it would with one thread.
 /// A loop within another that has several workers stays on its own thread.
-inline void parallel_for(Index items, int threads, const std::function<void(Index, int)>& body) {
+inline void parallel_for(Index items, int threads, FunctionRef<void(Index, int)> body) {
   static thread_local bool nested = false;
   const Index workers = nested ? 1 : std::min<Index>(thread_count(threads), items);
   std::atomic<Index> next = 0;

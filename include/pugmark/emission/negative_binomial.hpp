@@ -55,7 +55,7 @@ struct NegativeBinomial {
   static double variance(const Values<2>& p) { return p[0] + square(p[0]) / p[1]; }
 
  private:
-  /// Of y + size to mean + size.
+  /// The log of the ratio of y + size to mean + size.
   static Pack log_ratio(const Packs<2>& y, const Packs<6>& state) {
     return log1p((y[0] - state[0]) * state[2], (y[0] + state[1]) * state[2]);
   }

@@ -61,7 +61,8 @@ struct FittedSmooth {
   double penalty = missing;
   double effective_parameters = missing;
 
-  /// Of its coefficients; for a random intercept, between individuals on the link scale.
+  /// The standard deviation of its coefficients; for a random intercept, between individuals on the
+  /// link scale.
   [[nodiscard]] double sd() const { return 1 / std::sqrt(penalty); }
 };
 

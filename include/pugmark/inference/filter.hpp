@@ -73,7 +73,7 @@ class Filter {
 
   [[nodiscard]] const Vector& probabilities() const { return probabilities_; }
   [[nodiscard]] const Vector& group_probabilities() const { return groups_; }
-  /// Of the rows so far.
+  /// The log-likelihood of the rows so far.
   [[nodiscard]] double log_likelihood() const { return log_likelihood_; }
 
   /// Forgets the rows, to start on another individual.

@@ -20,7 +20,7 @@ inline void require_possible(double log_likelihood) {
       "out");
 }
 
-/// From track order to the table's.
+/// Puts the rows of a matrix that runs track by track in the table's order.
 inline Matrix in_table_order(const Matrix& by_track, const Tracks& tracks) {
   Matrix result(by_track.rows(), by_track.cols());
   for (Index j = 0; j < result.cols(); ++j) {
@@ -42,7 +42,7 @@ inline Expectations expectations(const Problem& problem, const Vector& point,
 
 }  // namespace detail
 
-/// Given all of the row's track.
+/// Each state's probability in each row, given all of the row's track.
 inline Matrix smoothed_probabilities(const Problem& problem, const Tracks& tracks) {
   detail::check_known_states(problem, tracks, problem.point());
   return detail::in_table_order(detail::expectations(problem, problem.point()).weights, tracks);
@@ -83,7 +83,7 @@ void each_filtered_row(const Problem& problem, Before before, After after) {
 
 }  // namespace detail
 
-/// Given the rows up to and including each.
+/// Each state's probability in each row, given the rows up to and including it.
 inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
   Matrix result = Matrix::Zero(problem.rows(), model.states());
@@ -97,7 +97,7 @@ inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   return result;
 }
 
-/// Given the rows before each: a forecast one row ahead.
+/// Each state's probability in each row, given the rows before it: a forecast one row ahead.
 inline Matrix predicted_probabilities(const Problem& problem, const Tracks& tracks) {
   const Index n = problem.model.states();
   Matrix result = Matrix::Zero(problem.rows(), n);

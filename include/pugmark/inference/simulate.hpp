@@ -96,8 +96,8 @@ inline Draws draw_rows(const Model& model, const Tracks& layout, Random& random)
   return draws;
 }
 
-/// The same with new random intercepts. It takes a few individuals at a time, as the cost of a row
-/// grows with the levels of its model.
+/// draw_rows() for individuals that draw their random intercepts. It takes a few individuals at a
+/// time, as the cost of a row grows with the levels of its model.
 inline Draws draw_newcomers(const Model& model, const Tracks& layout, std::uint64_t seed,
                             Random& random) {
   constexpr int batch = 16;

@@ -22,7 +22,8 @@ struct Effect {
   int parameter = 0;
   Formula terms{};  ///< whose first, the intercept or a reference level, is the parameter's own
   Names pulls{};    ///< the columns of Toward
-  /// One per linear term; none means 0. A fit without starting values records the terms' means.
+  /// The centre of each linear term, or empty if all are 0. A fit without starting values records
+  /// the terms' means.
   Numbers centres{};
   Index first_row =
       0;  ///< of its coefficients among the state's parameters: linear ones, then pulls

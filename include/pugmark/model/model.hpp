@@ -192,7 +192,7 @@ class Model : public detail::ModelStates {
     return transitions_at(terms, group);
   }
 
-  /// The same from the transition's terms.
+  /// The transition matrix into a row that has these values of transition().terms().
   [[nodiscard]] Matrix transitions_at(const Vector& terms, int group) const {
     Matrix matrix(states(), states());
     Vector row(states());

@@ -64,7 +64,7 @@ T smaller(T a, T b) {
   return a < b ? a : b;
 }
 
-/// For functions that have no vector form.
+/// Applies a function that has no vector form to each element in turn.
 template <class Function>
 Pack each_element(Pack pack, Function function) {
   for (int i = 0; i < pack_width; ++i) pack[i] = function(pack[i]);

@@ -31,7 +31,7 @@ class Random {
   double normal() { return draw(boost::random::normal_distribution<>{}); }
   double gamma(double shape) { return draw(boost::random::gamma_distribution<>{shape}); }
 
-  /// From any Boost.Random distribution.
+  /// A draw from any Boost.Random distribution.
   template <class Distribution>
   auto draw(Distribution distribution) -> typename Distribution::result_type {
     return distribution(engine_);

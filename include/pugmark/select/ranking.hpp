@@ -82,7 +82,7 @@ struct Selection {
     return found;
   }
 
-  /// Of the fits to the first candidate's columns.
+  /// The best of the fits to the first candidate's columns; null if none is usable.
   [[nodiscard]] const Ranked* best(Criterion criterion = Criterion::bic) const {
     return best(criterion, [&](const Ranked& row) {
       return detail::same_data(row.model, rows.front().model);

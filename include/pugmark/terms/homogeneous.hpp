@@ -4,7 +4,7 @@
 
 namespace pugmark::inline PUGMARK_ISA {
 
-/// One transition matrix for all rows.
+/// No terms besides the intercept: one transition matrix for all rows.
 struct Homogeneous {
   static Names covariates() { return {}; }
   static Names terms() { return {}; }

@@ -27,9 +27,8 @@ class Interaction {
       std::swap(sides_[0], sides_[1]);  // keeps its terms together
     if (!sides_[0].sum.smooths().empty())
       throw InputError(formula(), ": only one side of an interaction can be a smooth");
-    if (sides_[0].size() * sides_[1].size() > detail::Formula::max_terms)
-      throw InputError(formula(), " has more than ", detail::Formula::max_terms,
-                       " terms; use fewer levels");
+    if (sides_[0].size() * sides_[1].size() > detail::max_terms)
+      throw InputError(formula(), " has more than ", detail::max_terms, " terms; use fewer levels");
   }
 
   /// The first side's, then the second's.
@@ -74,11 +73,16 @@ class Interaction {
   }
 
   void basis(std::span<const double> given, std::span<double> terms) const {
-    const detail::RowBuffer firsts = sides_[0].terms(given);
-    const detail::RowBuffer seconds = sides_[1].terms(given.last(sides_[1].sum.inputs().size()));
+    const auto& [first, second] = sides_;
+    const auto place = [] { return "in an interaction"; };
+    detail::RowBuffer a;
+    detail::RowBuffer b;
+    first.sum.basis(given.data(), a.data(), place);
+    second.sum.basis(given.data() + first.sum.inputs().size(), b.data(), place);
     auto next = terms.begin();
-    for (auto a = firsts.begin() + sides_[0].skipped; a != firsts.end(); ++a) {
-      for (auto b = seconds.begin() + sides_[1].skipped; b != seconds.end(); ++b) *next++ = *a * *b;
+    for (Index k = 0; k < first.size(); ++k) {
+      for (Index l = 0; l < second.size(); ++l)
+        *next++ = a[first.skipped + k] * b[second.skipped + l];
     }
   }
 
@@ -96,12 +100,6 @@ class Interaction {
           skipped(sum.terms().front() == "intercept" || other_stands_alone ? 1 : 0) {}
 
     [[nodiscard]] Index size() const { return std::ssize(sum.terms()) - skipped; }
-
-    [[nodiscard]] detail::RowBuffer terms(std::span<const double> inputs) const {
-      detail::RowBuffer all(sum.terms().size());
-      sum.basis(inputs.data(), all.data(), [] { return "in an interaction"; });
-      return all;
-    }
   };
 
   std::array<Side, 2> sides_;

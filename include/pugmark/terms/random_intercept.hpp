@@ -19,7 +19,7 @@ struct RandomIntercept {
 
   RandomIntercept(std::string own, Names known, double strength = missing)
       : column(std::move(own)), values(std::move(known)), penalty(strength) {}
-  /// For each individual.
+  /// An intercept for each of the tracks' individuals.
   explicit RandomIntercept(const Tracks& tracks)
       : RandomIntercept(tracks.keys().id, tracks.individuals()) {}
 

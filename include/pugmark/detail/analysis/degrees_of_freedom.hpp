@@ -47,7 +47,7 @@ class DegreesOfFreedom {
     }
   }
 
-  /// For a value with these slopes along the curvature's directions.
+  /// The degrees of freedom of a value with these slopes along the curvature's directions.
   double operator()(ConstSlice slopes) const {
     double inverse = 0;
     for (const Variance& own : variances_) {

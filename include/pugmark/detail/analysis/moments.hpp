@@ -33,7 +33,7 @@ inline double place_of(const Stream& stream, const double* state, double probabi
   return ends[1];
 }
 
-/// And the range outside which it has next to no probability.
+/// On that scale, the range outside which a state has next to no probability.
 inline std::array<double, 2> bulk(const Stream& stream, const double* state) {
   const Support support = stream.about.support;
   if (support == Support::angle) return {stream.mean(state) - pi, stream.mean(state) + pi};

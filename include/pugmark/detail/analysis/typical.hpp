@@ -91,8 +91,8 @@ class TypicalCycle {
  private:
   [[nodiscard]] Matrix held_for(Index rows) const { return to_vector(held).replicate(1, rows); }
 
-  /// Of a term's own period. Its rows are at the times of the track's first, so that other
-  /// covariates can be taken from those.
+  /// The cycle of the formula's own period. Its rows are at the times of the track's first, so that
+  /// other covariates can be taken from those.
   Matrix clock_cycle(const Formula& formula, const Matrix& all, Range track, double time_step) {
     const auto [k, column, period] = formula.cycle().value_or(Formula::Cycle{});
     Vector last = to_vector(held);
@@ -121,8 +121,8 @@ class TypicalCycle {
     return period;
   }
 
-  /// By how many of the tracks' rows fall in each part of the cycle. Parts without any are cut, as
-  /// the model knows nothing of them.
+  /// Weights each part of the cycle by how many of the tracks' rows fall in it. Parts without any
+  /// are cut, as the model knows nothing of them.
   void weigh(const Formula::Cycle& clock, const Matrix& all, Matrix& cycle) {
     const Index parts = std::min<Index>(cycle.cols(), 24);
     const auto part_of = [&](double time) {

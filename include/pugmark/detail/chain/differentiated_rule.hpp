@@ -60,7 +60,7 @@ class DifferentiatedTable final : public TransitionTable {
   }
 
  private:
-  /// Of the probability of destination j, in the predictor of the move to `to`.
+  /// The derivative of destination j's probability in the predictor of the move to `to`.
   Batch& slope(Index to, Index j) { return slopes_[to * states() + j]; }
 
   void evaluate(Index from, int q, Index varied) {

@@ -27,13 +27,13 @@ class Rule {
 
   const Description about;
 
-  /// For a pass, which needs the matrices of blocks of rows and their gradient.
+  /// Makes a table for a pass, which needs the matrices of blocks of rows and their gradient.
   [[nodiscard]] virtual std::unique_ptr<TransitionTable> table(const TableShape& shape) const = 0;
 
   /// For one row: replaces an origin's predictors by its log probabilities.
   virtual void log_row(Index from, Vector& row) const = 0;
 
-  /// The reverse, for one destination.
+  /// The predictor of one destination that gives an origin these probabilities.
   [[nodiscard]] virtual double predictor_of(const Numbers& /*probabilities*/, Index /*from*/,
                                             Index /*to*/) const {
     throw InputError("the ", about.name,

@@ -79,7 +79,8 @@ class Stream {
     /// row's number after the parameters.
     double trials = missing;
     std::string trials_column{};
-    /// For several columns, each alone. Their parameters lead the stream's own, in turn.
+    /// A stream of several columns has here a stream for each column alone. Their parameters lead
+    /// the stream's own, in turn.
     Streams margins{};
 
     /// The family with its wrappers, such as "zero-inflated gamma".
@@ -122,7 +123,8 @@ class Stream {
     return columns;
   }
 
-  /// From `rows` values of each input. A row with nothing observed is left as it is.
+  /// Writes the features of `rows` values of each input. A row with nothing observed is left as it
+  /// is.
   virtual void write_features(const double* const* columns, Index rows, double* features,
                               Index stride) const = 0;
   /// One row of features per value, and padding. The first feature of a missing value is NaN.

@@ -10,7 +10,7 @@ namespace pugmark::detail {
 /// before it explain, to within `tolerance` of its own variance, is left out of every solution.
 class Cholesky {
  public:
-  /// From the lower triangle. It allocates only for a new size.
+  /// Factorises a matrix from its lower triangle. It allocates only for a new size.
   void compute(const Matrix& matrix, double tolerance = 1e-15) {
     root_.resize(matrix.rows(), matrix.rows());
     for (Index k = 0; k < matrix.rows(); ++k) {

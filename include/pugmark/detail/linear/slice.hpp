@@ -64,7 +64,7 @@ inline Index place_of_largest(ConstSlice values) {
 }
 inline double largest(ConstSlice values) { return values[place_of_largest(values)]; }
 
-/// Over the length of the first.
+/// The inner product over the length of `a`; `b` may be longer.
 inline double dot(ConstSlice a, ConstSlice b) {
   Pack partial{};
   std::size_t k = 0;
@@ -75,7 +75,7 @@ inline double dot(ConstSlice a, ConstSlice b) {
   return total;
 }
 
-/// Over the length of the target.
+/// Adds `factor` times the source, which may be longer, to the target.
 inline void add_scaled(Slice target, double factor, ConstSlice source) {
   std::size_t k = 0;
   for (; k + pack_width <= target.size(); k += pack_width)

@@ -82,7 +82,7 @@ class Layout {
     throw InputError("the model has no stream '", column, "'; it has ", quoted_list(columns()));
   }
 
-  /// -1 if there is none.
+  /// The row of a stream's parameter; -1 if there is none.
   [[nodiscard]] Index find(std::string_view column, std::string_view name) const {
     const auto row = std::ranges::find_if(
         rows_, [&](const Row& one) { return one.column == column && one.name == name; });

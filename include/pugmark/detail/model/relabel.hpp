@@ -25,19 +25,20 @@ inline std::vector<int> state_order(const Model& model, const Parameters& parame
   return sort_order(means);
 }
 
-/// Parameters::with_states for a model's transition policy.
+/// Parameters::with_states, with what that needs to know of the model's chain.
 inline Parameters with_states(const Model& model, const Parameters& parameters,
                               const std::vector<int>& source) {
   return parameters.with_states(source, model.transition().intercepts(),
                                 model.transition().memoryless());
 }
 
-/// The same model with its states in order.
+/// The parameters with the states renumbered from the lowest mean of the first stream to the
+/// highest.
 inline Parameters ordered(const Model& model, const Parameters& parameters) {
   return with_states(model, parameters, state_order(model, parameters));
 }
 
-/// The same model with its groups from the heaviest to the lightest.
+/// The parameters with the groups renumbered from the heaviest to the lightest.
 inline Parameters with_groups_ordered(const Parameters& parameters) {
   Parameters result = parameters;
   Vector lightness = parameters.group_weights;

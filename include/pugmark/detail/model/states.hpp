@@ -46,8 +46,8 @@ class ModelStates {
   void set(std::string_view column, std::string_view parameter, const std::vector<double>& values) {
     put(column, parameter, values, false);
   }
-  /// Sets it, and keeps it out of fitting and of the count of free parameters. A state whose value
-  /// is missing is left as it was.
+  /// Sets an emission parameter, and keeps it out of fitting and of the count of free parameters. A
+  /// state whose value is missing is left as it was.
   void fix(std::string_view column, std::string_view parameter, const std::vector<double>& values) {
     put(column, parameter, values, true);
   }

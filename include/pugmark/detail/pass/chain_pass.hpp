@@ -63,7 +63,7 @@ class ChainPass {
                                     from * problem_->phases.states + to, 0);
   }
 
-  /// Once the counts are complete.
+  /// Adds the chain's gradient and information. Call it once the counts are complete.
   void add_score(int set, Evaluation& result) {
     transitions->add_score(set, result);
     initials.add_score(set, result);

@@ -51,7 +51,7 @@ inline void refuse_contradiction(const PreparedData& problem, const Tracks& trac
   });
 }
 
-/// The same, at the cost of a pass only if the tracks have known states.
+/// refuse_contradiction() if the tracks have known states. Otherwise it saves that pass.
 inline void check_known_states(const PreparedData& problem, const Tracks& tracks,
                                const Vector& point) {
   if (!problem.observations.known.empty()) refuse_contradiction(problem, tracks, point);

@@ -59,7 +59,7 @@ class Coordinates {
   }
 
   [[nodiscard]] const Domain& domain() const { return domain_; }
-  /// Counting a penalised coefficient as a whole one.
+  /// The number of free parameters, counting a penalised coefficient as a whole one.
   [[nodiscard]] int free_parameters() const { return free_; }
   [[nodiscard]] const std::vector<Penalty>& penalties() const { return penalties_; }
 
@@ -97,7 +97,7 @@ class Coordinates {
     const Entry& entry = entries_[k];
     return from_link_scale(entry.link, point[entry.leader] / scales_[entry.row]);
   }
-  /// All of them, without allocating if `result` has its size.
+  /// Writes all the emission parameters, without allocating if `result` has its size.
   void emission(const Vector& point, Matrix& result) const {
     result.resize(scales_.size(), states_);
     for (Index k = 0; k < result.size(); ++k) result(k) = emission(point, k);

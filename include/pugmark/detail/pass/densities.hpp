@@ -26,7 +26,7 @@ class Densities {
 
   StreamPass& stream(std::size_t s) { return *streams_[s]; }
 
-  /// From a matrix like Parameters::emission.
+  /// Takes one set's parameters from a matrix like Parameters::emission.
   void load(int set, const Matrix& emission) {
     for (Index s = 0; const auto& stream : streams_) {
       const Range part = model_->layout().part(s++);

@@ -35,7 +35,7 @@ class DwellTable {
   }
   double* counts() { return reinterpret_cast<double*>(counts_.data()); }
 
-  /// From a matrix like Parameters::emission.
+  /// Tabulates one set's dwell times, from a matrix like Parameters::emission.
   void load(int set, const Matrix& emission) {
     for (Index state = 0; times_ && state < means.rows(); ++state) {
       const Index column = set * means.rows() + state;
@@ -92,7 +92,7 @@ class DwellTable {
   }
 
  private:
-  /// Of one state.
+  /// How many entries one state's tables have.
   [[nodiscard]] Index entries() const { return logs_.rows() - 1; }
   [[nodiscard]] Index place(Index column, Index entry) const {
     return (column % means.rows() * entries() + entry) * sets_ + column / means.rows();

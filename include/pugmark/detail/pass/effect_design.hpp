@@ -22,7 +22,7 @@ class EffectDesign {
     [[nodiscard]] bool meets(Range block) const {
       return block.first < rows_.end() && rows_.first < block.end();
     }
-    /// Its values from a row on, for a block that it meets.
+    /// The term's values from a row on. The block that starts there must meet the term.
     [[nodiscard]] const double* from(Index row) const {
       return &values_[row - rows_.first + margin];
     }
@@ -71,7 +71,6 @@ class EffectDesign {
     }
   }
 
-  template <class Place>
   void set_row(const Effect& effect, Index row, const double* inputs, const double* angles,
                Place place) {
     effect.terms.basis(inputs, basis_.data(), place);

@@ -115,8 +115,8 @@ class Forward {
   }
 
   /// A block of the last sequence, with its history: kept, or if the sequence is too long for that,
-  /// worked out again from the block's first vector.
-  ChainBlock enter(std::size_t g, Range block) {
+  /// worked out again from the block's first vector. Not inlined, as a caller is flattened.
+  [[gnu::noinline]] ChainBlock enter(std::size_t g, Range block) {
     if (whole_) return steps(g, block);
     Group& group = groups_[g];
     const double* mark = &group.marks(0, (block.first - sequence_.first) / block_rows(lanes_));

@@ -31,8 +31,7 @@ void require_value(const Stream& margin, double y, double trials, Place place) {
 }
 
 /// The index of a state that is given as a number from 1; missing if it is not known.
-template <class Place>
-double known_state(const Model& model, double number, Place place) {
+inline double known_state(const Model& model, double number, Place place) {
   if (is_missing(number) ||
       (number >= 1 && number <= model.states() && number == std::floor(number)))
     return number - 1;
@@ -73,7 +72,7 @@ struct Observations {
   std::vector<EffectDesign> effects;  ///< per effect
   Numbers known;  ///< the state of each row, and padding; empty if none is known
 
-  /// One row, to be written over.
+  /// Room for a single row, which the online filter writes anew for each one that arrives.
   explicit Observations(const Model& model) : repeats(model.streams().size()) {
     for (const auto& stream : model.streams()) features.push_back(unobserved(*stream, 1));
     for (const Effect& effect : model.layout().effects()) effects.emplace_back(effect);

@@ -123,7 +123,8 @@ class PreparedData {
     return model;
   }
 
-  /// Of the feature that a location describes: the first of its family's.
+  /// The variance of the values whose location an effect moves, such as the logs under a
+  /// log-normal.
   [[nodiscard]] double variance_for(const Effect& effect) const {
     Index feature = 0;
     for (const Margin& margin : model.layout().margins()) {

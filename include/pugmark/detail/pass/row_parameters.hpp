@@ -28,7 +28,7 @@ class RowParameters {
     apply_effects(model, designs, order);
   }
 
-  /// For a row of the table.
+  /// One state's parameters of a stream, in a row of the table.
   [[nodiscard]] const double* of(std::size_t stream, Index row, int state) const {
     const Matrix& own = streams_[stream];
     return &own(0, own.cols() == states_ ? state : row * states_ + state);

@@ -22,6 +22,7 @@ class RowReader {
     for (const Effect& effect : model.layout().effects())
       effects_.push_back({sources_of(effect.terms), locate_names(effect.pulls, columns_)});
     if (!model.known_states.empty()) columns_.push_back(model.known_states);
+    values_.reserve(2 * columns_.size());
     label_.reserve(32);
   }
 
@@ -42,14 +43,14 @@ class RowReader {
                     place);
     }
     for (std::size_t s = 0; Matrix & features : observations.features) {
-      boost::container::small_vector<const double*, 16> values;
-      for (const Index k : streams_[s]) values.push_back(&row[k]);
+      values_.clear();
+      for (const Index k : streams_[s]) values_.push_back(&row[k]);
       features(0, 0) = missing;
-      model_->streams()[s++]->write_features(values.data(), 1, features.data(), features.rows());
+      model_->streams()[s++]->write_features(values_.data(), 1, features.data(), features.rows());
     }
     for (std::size_t e = 0; const auto& [sources, pulls] : effects_) {
       RowBuffer angles;
-      for (const Index k : pulls) angles.push_back(row[k]);
+      for (std::size_t k = 0; k < pulls.size(); ++k) angles[k] = row[pulls[k]];
       observations.effects[e].set_row(model_->layout().effects()[e], 0,
                                       pick(sources, row, place).data(), angles.data(), place);
       ++e;
@@ -59,7 +60,7 @@ class RowReader {
     model_->transition().basis(pick(moves_, row, place).data(), terms.data(), place);
   }
 
-  /// One row with the chain's covariates; with none, for an empty row.
+  /// A track of one row that has this row's covariates for the chain, or none if `row` is empty.
   [[nodiscard]] Tracks as_tracks(std::span<const double> row) const {
     Table table{{"", {0.0}}};
     for (const Source& source : row.empty() ? Sources{} : moves_)
@@ -91,14 +92,13 @@ class RowReader {
     return sources;
   }
 
-  template <class Place>
   RowBuffer pick(const Sources& sources, std::span<const double> row, Place place) {
     RowBuffer values;
-    for (const auto& [k, given_as, needed_as] : sources) {
+    for (double* next = values.data(); const auto& [k, given_as, needed_as] : sources) {
       if (!std::isfinite(row[k]))
         throw MissingCovariate("covariate '", columns_[k], "', ", place(), ": the value is ",
                                row[k], "; fill it in");
-      values.push_back(translate_or_refuse(*given_as, row[k], *needed_as, label_, place));
+      *next++ = translate_or_refuse(*given_as, row[k], *needed_as, label_, place);
     }
     return values;
   }
@@ -109,6 +109,7 @@ class RowReader {
   std::vector<std::vector<Index>> streams_;
   Sources moves_;
   std::vector<EffectSources> effects_;
+  std::vector<const double*> values_;  // of one stream
   std::string label_;
 };
 

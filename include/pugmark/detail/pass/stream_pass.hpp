@@ -27,7 +27,7 @@ class StreamPass {
   std::vector<Pack> values;  ///< each state's part of the parameters
   std::vector<Pack> sums;    ///< each state's statistics
 
-  /// Once the values are in place.
+  /// Works out what the family needs of `values`. Call it after they are loaded.
   virtual void begin() {
     for (int state = 0; state < states_; ++state)
       stream_->coefficients(&values[state * size_], coefficients_of(state));

@@ -40,7 +40,7 @@ class TraceBack {
     int age = 0;
   };
 
-  /// One of a state's phases, with its forward value times `factor(age)`.
+  /// Chooses one of a state's phases, each scored by its forward value times `factor(age)`.
   template <class Factor>
   Place within(const Phases& phases, const double* vector, int state, Factor factor) {
     if (phases.ages == 0) return {state, 0};
@@ -49,7 +49,7 @@ class TraceBack {
             })};
   }
 
-  /// Where a track ends.
+  /// Chooses the state and age in which a track ends.
   Place any(const ChainBlock& steps, const double* vector) {
     const int state =
         choose_(static_cast<int>(steps.phases.states), [&](int i) { return vector[i]; });
@@ -74,7 +74,7 @@ class TraceBack {
     });
   }
 
-  /// The same bout, a row earlier.
+  /// Where the current bout was a row earlier.
   Place younger(const ChainBlock& steps, const double* before, Place place) {
     const Phases& phases = steps.phases;
     if (place.age == phases.first_bout()) return place;

@@ -90,7 +90,8 @@ class CollapseRule {
     ceilings = std::move(own);
   }
 
-  /// Sorted, with values that differ only by floating-point noise as one.
+  /// A column's different values, sorted, with those that differ only by floating-point noise as
+  /// one.
   static Numbers distinct(const Numbers& column, Support support) {
     Numbers values;
     values.reserve(column.size());

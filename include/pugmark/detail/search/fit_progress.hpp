@@ -39,12 +39,12 @@ class FitProgress {
   bool stopped_ = false;
 };
 
-/// For the single fits that finish a search.
+/// The options of the single fits that finish a search.
 inline LocalOptions local_options(const FitOptions& options) {
   return {.threads = options.threads, .progress = options.progress};
 }
 
-/// The same options, whose every report is of this stage.
+/// Makes the options' callback get this stage in every report.
 inline LocalOptions in_stage(Progress::Stage stage, LocalOptions options) {
   if (!options.progress) return options;
   options.progress = [stage, inner = options.progress](Progress now) {

@@ -20,7 +20,7 @@ struct ZeroMass {
 
   static constexpr std::string_view name = "zero_mass";
 
-  /// From the lowest mean of this stream.
+  /// The states, from the lowest mean of this stream to the highest.
   [[nodiscard]] std::vector<int> states_by_mean(const Model& model) const {
     Numbers means;
     for (int state = 0; state < model.states(); ++state)
@@ -42,7 +42,7 @@ struct ZeroMass {
   }
 };
 
-/// Those that the model leaves free in every state and row.
+/// The zero masses that the model leaves free in every state and row.
 inline std::vector<ZeroMass> free_zero_masses(const Model& model) {
   const Layout& layout = model.layout();
   std::vector<ZeroMass> masses;
@@ -79,7 +79,8 @@ inline Fitted<> pool_violators(Fitted<> fitted, const std::vector<ZeroMass>& mas
   return fitted;
 }
 
-/// From a fit in which all states share each mass, one in which the slower have more.
+/// Frees the masses of a fit in which all states share them, and climbs to where the slower have
+/// more.
 inline Fitted<> release_masses(const Fitted<>& shared, const std::vector<ZeroMass>& masses,
                                const Tracks& tracks, const LocalOptions& options) {
   Model start = shared.model;
@@ -94,7 +95,7 @@ inline Fitted<> release_masses(const Fitted<>& shared, const std::vector<ZeroMas
 /// `search(model)`, with ordered zero masses if the options ask for them.
 inline Fitted<> with_ordered_zeros(const Model& model, const Tracks& tracks,
                                    const FitOptions& options,
-                                   const std::function<Fitted<>(const Model&)>& search) {
+                                   FunctionRef<Fitted<>(const Model&)> search) {
   Fitted<> free = search(model);
   if (!options.ordered_zeros || !free.usable() || free.status == Status::cancelled) return free;
   const std::vector<ZeroMass> masses = free_zero_masses(model);
@@ -107,13 +108,13 @@ inline Fitted<> with_ordered_zeros(const Model& model, const Tracks& tracks,
   // The zeros have shaped the states, so these are searched for again without their pull.
   Model neutral = model;
   for (const ZeroMass& mass : masses) neutral.share(mass.column, ZeroMass::name);
-  const Fitted<> shared = search(neutral);
-  for (const Fitted<>& other :
-       {shared, shared.converged() ? release_masses(shared, masses, tracks, local_options(options))
-                                   : shared}) {
+  const auto offer = [&](Fitted<> other) {
     if (!best.usable() || (other.usable() && other.log_likelihood > best.log_likelihood + 1e-6))
-      best = other;
-  }
+      best = std::move(other);
+  };
+  const Fitted<> shared = search(neutral);
+  offer(shared);
+  if (shared.converged()) offer(release_masses(shared, masses, tracks, local_options(options)));
   return best;
 }
 

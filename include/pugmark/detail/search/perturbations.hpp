@@ -82,7 +82,7 @@ class Perturbations {
     });
   }
 
-  /// The same for two copies of a group.
+  /// Adds noise to every logit, which pulls two copies of a group apart.
   void shake(Parameters& solution, double size, Random& random) const {
     each_transition(
         solution, [&](Slice logits, Index, Index) { add_scaled(logits, 1, noise(size, random)); });

@@ -52,11 +52,10 @@ inline void count_effective_parameters(Fitted<>& fitted, const Tracks& tracks,
 /// Searches each level's random intercepts anew, now that their variances are known. True if some
 /// level has gone to a better maximum. Those of transitions alone have only one.
 inline bool search_levels_again(Model& model, const Tracks& tracks, const LocalOptions& options) {
-  const auto formulas = model.formulas();
-  if (model.states() == 1 ||
-      random_levels(std::vector(formulas.begin() + 1, formulas.end())).empty())
-    return false;
-  return estimate_levels(model, tracks, random_levels(formulas), options.threads, options.progress)
+  std::vector<const Formula*> effects = model.formulas();
+  effects.erase(effects.begin());
+  if (model.states() == 1 || random_levels(effects).empty()) return false;
+  return estimate_levels(model, tracks, random_levels(model), options.threads, options.progress)
       .jumped;
 }
 
@@ -113,7 +112,7 @@ Fitted<> refit_until_stable(Fitted<> fitted, Index ages, const Tracks& tracks,
   if (fitted.usable()) count_effective_parameters(fitted, tracks, options);
   for (Maximum& other : evidence.other_maxima)
     other.log_likelihood += fitted.log_likelihood - searched;
-  fitted.evidence = evidence;
+  fitted.evidence = std::move(evidence);
   return fitted;
 }
 

@@ -76,7 +76,7 @@ class WeightedFit {
                .point);
   }
 
-  /// Under the weights of the last maximise().
+  /// The log-likelihood of these parameters, under the weights of the last maximise().
   double log_likelihood(const double* parameters) {
     coefficients_ = stream_->packed_coefficients(parameters);
     densities_.fill(rows_, 0);

@@ -6,7 +6,6 @@
 #include <pugmark/detail/search/rare_states.hpp>
 #include <pugmark/detail/search/sample.hpp>
 
-#include <functional>
 #include <utility>
 #include <vector>
 
@@ -42,12 +41,12 @@ extern template Fitted<> search(const Problem&, const Tracks&, const FitOptions&
                                 std::vector<GivenStart>);
 #endif
 
-using SearchOf = std::function<Fitted<>(const Problem&, const FitOptions&)>;
+using SearchOf = FunctionRef<Fitted<>(const Problem&, const FitOptions&)>;
 
 /// A search with all that follows it: penalties, long bouts and ordered zeros. A template likewise.
 template <class = void>
 Fitted<> whole_search(const Model& model, const Tracks& tracks, const FitOptions& given,
-                      const SearchOf& search_of) {
+                      SearchOf search_of) {
   FitProgress progress{given};
   const FitOptions& options = progress.options;
   Fitted<> fitted = with_ordered_zeros(model, tracks, options, [&](const Model& own) {
@@ -59,8 +58,7 @@ Fitted<> whole_search(const Model& model, const Tracks& tracks, const FitOptions
 }
 
 #ifdef PUGMARK_COMPILED
-extern template Fitted<> whole_search(const Model&, const Tracks&, const FitOptions&,
-                                      const SearchOf&);
+extern template Fitted<> whole_search(const Model&, const Tracks&, const FitOptions&, SearchOf);
 #endif
 
 }  // namespace pugmark::detail

@@ -56,7 +56,7 @@ struct Dual {
     const auto [cosine, sine] = unit_vector(a.value);
     return a.chain(sine, cosine);
   }
-  /// Of a positive number.
+  /// The argument must be positive.
   friend Dual lgamma(const Dual& a) { return a.chain(log_gamma(a.value), digamma(a.value)); }
 
  private:

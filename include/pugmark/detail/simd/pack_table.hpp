@@ -26,7 +26,7 @@ void each_block_backward(Range rows, Lanes lanes, Visit visit) {
     visit(Range{first, std::min(size, rows.end() - first)});
 }
 
-/// In two chains, which a processor overlaps.
+/// The sum of `term(pack)` over some packs, in two chains, which a processor overlaps.
 template <class Term>
 Pack sum_over(Index packs, Term term) {
   Pack even{};

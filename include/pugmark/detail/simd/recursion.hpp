@@ -302,7 +302,8 @@ const Recursions& recursions() {
   return compiled;
 }
 
-/// For a count chosen at run time: unrolled up to `Unrolled` states, and looping beyond.
+/// The recursions for a count that is chosen at run time: unrolled up to `Unrolled` states, and
+/// looping beyond.
 template <int Unrolled = 8>
 const Recursions& recursions_for(int states) {
   if constexpr (Unrolled < 2) {

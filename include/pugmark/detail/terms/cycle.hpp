@@ -33,7 +33,7 @@ inline double infer_time_step(const Tracks& tracks, const std::string& column, d
   return steps[steps.size() / 2];
 }
 
-/// The same for a formula's cycle; 0 without one.
+/// The usual advance of a formula's cycle; 0 without one.
 inline double infer_time_step(const Formula& formula, const Tracks& tracks) {
   const auto& cycle = formula.cycle();
   return cycle ? infer_time_step(tracks, cycle->column, cycle->period) : 0;

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <pugmark/detail/function_ref.hpp>
 #include <pugmark/detail/terms/input.hpp>
 #include <pugmark/terms/terms.hpp>
 
-#include <boost/container/small_vector.hpp>
-
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -23,8 +23,13 @@ inline std::vector<Index> locate_names(const Names& some, Names& all) {
   return places;
 }
 
+inline constexpr Index max_terms = 1000;
+
 /// Room for a row's inputs or terms, on the stack.
-using RowBuffer = boost::container::small_vector<double, 256>;
+using RowBuffer = std::array<double, max_terms>;
+
+/// Names a row, for a message.
+using Place = FunctionRef<std::string()>;
 
 /// Whether a type is meant as a chain policy, complete or not, rather than as terms.
 template <class P>
@@ -35,8 +40,6 @@ concept LooksLikeChain =
 /// Any sum of term policies, with their types erased.
 class Formula {
  public:
-  static constexpr Index max_terms = 1000;
-
   /// The periodic input that comes round soonest.
   struct Cycle {
     Index input = 0;
@@ -60,16 +63,7 @@ class Formula {
                     "a chain policy takes terms, and cannot be one: put it outside the sum, "
                     "interaction or other chain, and not in an effect");
     } else if constexpr (check_term<Policy>()) {
-      Part part{.inputs = inputs_of(policy), .terms = policy.terms()};
-      part.indicators = HasIndicators<Policy>;
-      part.basis = [policy](auto inputs, auto terms) { policy.basis(inputs, terms); };
-      if constexpr (TakesLevels<Policy>)
-        part.with_levels = [policy](const Levels& added) {
-          return Formula{policy.with_levels(added)};
-        };
-      if constexpr (HasFormula<Policy>) part.formula = policy.formula();
-      if constexpr (HasSmooths<Policy>) part.smooths = policy.smooths();
-      add_part(std::move(part));
+      add_part(part_of(policy));
     }
   }
 
@@ -79,17 +73,16 @@ class Formula {
   }
 
   void add(const Formula& other) {
-    parts_.insert(parts_.end(), other.parts_.begin(), other.parts_.end());
+    for (std::size_t k = 0, count = other.parts_.size(); k < count; ++k)
+      parts_.push_back(other.parts_[k]);
     as_index_.insert(other.as_index_.begin(), other.as_index_.end());
     arrange();
   }
 
   /// Gives each random intercept the `added` levels of its column.
   void add_levels(const Levels& added) {
-    for (const Part& part : std::exchange(parts_, {})) {
-      const std::vector<Part> wider =
-          part.with_levels ? part.with_levels(added).parts_ : std::vector{part};
-      parts_.insert(parts_.end(), wider.begin(), wider.end());
+    for (Part& part : parts_) {
+      if (part.with_levels) part = part.with_levels(added);
     }
     arrange();
   }
@@ -101,7 +94,7 @@ class Formula {
     arrange();
   }
 
-  /// The columns that some term reads so.
+  /// The columns whose numeric terms get the index of a level, with those levels.
   [[nodiscard]] const Levels& as_index() const { return indexed_; }
 
   /// The columns that it reads, each once.
@@ -146,18 +139,21 @@ class Formula {
     return text.empty() ? "homogeneous" : text;
   }
 
-  /// The terms for one row's inputs. `place()` names the row if it is refused. It allocates nothing
-  /// for policies of up to 256 terms.
-  template <class Place>
+  /// The terms for one row's inputs. `place()` names the row if it is refused. It allocates
+  /// nothing.
   void basis(const double* inputs, double* terms, Place place) const {
+    RowBuffer given;
+    RowBuffer made;
     terms[0] = 1;
     for (const Part& part : parts_) {
-      RowBuffer own(part.places.size(), boost::container::default_init);
-      RowBuffer output(part.terms.size());
+      const std::span own{given.data(), part.places.size()};
+      const std::span output{made.data(), part.terms.size()};
       for (std::size_t k = 0; k < own.size(); ++k) own[k] = inputs[part.places[k]];
+      std::fill(output.begin(), output.end(), 0);
       try {
-        part.basis({own.data(), own.size()}, {output.data(), output.size()});
-        if (!std::ranges::all_of(output, [](double term) { return std::isfinite(term); }))
+        part.basis(own, output);
+        if (!std::all_of(output.begin(), output.end(),
+                         [](double term) { return std::isfinite(term); }))
           throw InputError("a term of ", part.formula, " is not finite there");
       } catch (const InputError& refusal) {
         throw InputError("covariate ", quoted_list(columns_of(part.inputs)), ", ", place(),
@@ -167,9 +163,8 @@ class Formula {
     }
   }
 
-  /// The same for each column of `inputs`, and `place(column)`.
-  [[nodiscard]] Matrix basis(const Matrix& inputs,
-                             const std::function<std::string(Index)>& place) const {
+  /// The terms (down) for each column of `inputs`. `place(column)` names one that is refused.
+  [[nodiscard]] Matrix basis(const Matrix& inputs, FunctionRef<std::string(Index)> place) const {
     Matrix result(std::ssize(terms_), inputs.cols());
     for (Index item = 0; item < inputs.cols(); ++item)
       basis(inputs.data() + item * inputs.rows(), &result(0, item), [&] { return place(item); });
@@ -183,12 +178,16 @@ class Formula {
     std::string formula{};
     bool indicators = false;
     std::function<void(std::span<const double>, std::span<double>)> basis{};
-    std::function<Formula(const Levels&)> with_levels{};
+    std::function<Part(const Levels&)> with_levels{};
     std::vector<Smooth> smooths{};
     std::vector<Index> places{};  // of its inputs among all
     Index first_term = 0;
     Index dropped = 0;  // a later set of indicators loses its first, as the reference level
   };
+
+  [[noreturn]] static void refuse_size() {
+    throw InputError("a formula can have at most ", max_terms, " terms; use fewer");
+  }
 
   static Names columns_of(const Inputs& inputs) {
     Names columns;
@@ -196,8 +195,26 @@ class Formula {
     return columns;
   }
 
+  template <class Policy>
+  static Part part_of(const Policy& policy) {
+    Part part{.inputs = inputs_of(policy), .terms = policy.terms()};
+    part.indicators = HasIndicators<Policy>;
+    part.basis = [policy](auto inputs, auto terms) { policy.basis(inputs, terms); };
+    if constexpr (TakesLevels<Policy>)
+      part.with_levels = [policy](const Levels& added) {
+        return part_of(policy.with_levels(added));
+      };
+    if constexpr (HasFormula<Policy>) {
+      part.formula = policy.formula();
+    } else {
+      part.formula = concatenate("custom(", quoted_list(part.terms), ")");
+    }
+    if constexpr (HasSmooths<Policy>) part.smooths = policy.smooths();
+    return part;
+  }
+
   void add_part(Part part) {
-    if (part.formula.empty()) part.formula = concatenate("custom(", quoted_list(part.terms), ")");
+    if (std::max(std::ssize(part.terms), std::ssize(part.inputs)) > max_terms) refuse_size();
     if (!part.inputs.empty() && !(part.inputs[0].period > 0))
       throw InputError(part.formula, ": the period must be a positive number");
     if (!part.terms.empty()) parts_.push_back(std::move(part));
@@ -223,9 +240,9 @@ class Formula {
       for (const auto& term : std::span{part->terms}.subspan(part->dropped)) {
         terms_.push_back(std::ranges::count(terms_, term) > 0 ? part->formula + " " + term : term);
       }
-      if (std::ssize(terms_) > max_terms)
-        throw InputError("a formula can have at most ", max_terms, " terms; use fewer");
+      if (std::ssize(terms_) > max_terms) refuse_size();
     }
+    if (std::ssize(inputs_) > max_terms) refuse_size();
   }
 
   void arrange_inputs() {
@@ -234,7 +251,7 @@ class Formula {
       Inputs own = part.inputs;
       for (Input& input : own) {
         if (input.is_number() && as_index_.contains(input.column))
-          indexed_[input.column] = input.levels = as_index_.at(input.column);
+          input.levels = indexed_.emplace(input.column, as_index_.at(input.column)).first->second;
       }
       part.places = locate_inputs(own, inputs_);
     }

@@ -98,7 +98,7 @@ inline double translate(const Input& from, double value, const Input& to, std::s
   return level < 0 ? missing : static_cast<double>(level);
 }
 
-/// The same, but an error names `place()` if it has no such level.
+/// translate(), with an error that names `place()` if there is no such level.
 template <class Place>
 double translate_or_refuse(const Input& from, double value, const Input& to, std::string& label,
                            Place place) {

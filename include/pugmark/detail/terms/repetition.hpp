@@ -21,7 +21,7 @@ inline double share_changed(const Numbers& values, Index lag) {
   return count / static_cast<double>(samples);
 }
 
-/// That share if the values come round after `lag` rows, and are not just constant; else 1.
+/// share_changed() if the values come round after `lag` rows, and are not just constant; else 1.
 inline double repeat_error(const Numbers& values, Index lag) {
   if (lag < 2 || 2 * lag > std::ssize(values)) return 1;
   const double error = share_changed(values, lag);
