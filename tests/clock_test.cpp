@@ -174,6 +174,20 @@ TEST_CASE("a forecast moves on every column that is time, and no other", "[clock
   }
 }
 
+TEST_CASE("a covariate that varies at random is held, however short the track", "[clock]") {
+  const Model model = with_terms(Transition{Logistic{"x"}});
+  Random random{1};
+  int moved = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    const Tracks tracks =
+        timed({4 + trial % 40}, "x", [&](double) { return random.below(2 + trial % 3); });
+    const Numbers ahead =
+        forecast(model, tracks, {.steps = 8, .quantiles = {}}).future.numbers("x");
+    moved += ahead == Numbers(8, tracks.table().numbers("x").back()) ? 0 : 1;
+  }
+  CHECK(moved == 0);
+}
+
 TEST_CASE("a short track takes its clock from the others, or from its terms", "[clock]") {
   const auto hourly = [](double t) { return std::fmod(t + 15, 24); };
   Tracks tracks = timed({100, 8}, "hour", hourly);

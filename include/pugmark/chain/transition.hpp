@@ -41,15 +41,16 @@ class Transition : public detail::Formula {
   [[nodiscard]] bool generalises(const Transition& smaller) const {
     const auto& own = rule_->about;
     const auto& other = smaller.rule_->about;
-    return (own.softmax ? other.softmax : own.name == other.name) && smaller.groups_ <= groups_ &&
-           (smaller.is_markov() || !is_markov()) && (other.memoryless || !own.memoryless);
+    return (own.softmax ? other.softmax : !other.softmax && own.name == other.name) &&
+           smaller.groups_ <= groups_ && (smaller.is_markov() || !is_markov()) &&
+           (other.memoryless || !own.memoryless);
   }
 
   /// Such as "sinusoidal(hour)", or under another chain than the logit,
   /// "mixture(sinusoidal(hour))".
   [[nodiscard]] std::string formula() const {
     const std::string& name = rule_->about.name;
-    if (name == "logit") return Formula::formula();
+    if (rule_->about.is_logit()) return Formula::formula();
     return std::ssize(terms()) == 1 && covariates().empty()
                ? name
                : concatenate(name, "(", Formula::formula(), ")");
@@ -58,7 +59,7 @@ class Transition : public detail::Formula {
   /// The formula, for a sum, an effect or another chain. Throws if that would drop a part of this
   /// chain.
   [[nodiscard]] const Formula& terms_alone() const {
-    if (rule_->about.name == "logit" && is_markov() && groups_ == 1) return *this;
+    if (rule_->about.is_logit() && is_markov() && groups_ == 1) return *this;
     throw InputError(
         "only terms can stand here, and ", formula(),
         " comes with a chain; a mixture is for transitions, as are dwell times and groups");

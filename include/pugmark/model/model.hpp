@@ -83,7 +83,7 @@ class Model : public detail::ModelStates {
   /// Makes the chain a Dwell of this family, with the terms and groups that it has.
   template <class Counts>
   void set_dwell(const Counts& counts) {
-    if (transition_.rule().about.name != "logit")
+    if (!transition_.rule().about.is_logit())
       throw InputError("dwell times need logit transitions, and these are a ",
                        transition_.rule().about.name);
     const detail::Formula& terms = transition_;

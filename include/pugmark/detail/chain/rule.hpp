@@ -18,6 +18,9 @@ class Rule {
     bool memoryless = false;          ///< every state has the first one's row
     bool symmetric = true;            ///< it treats all states alike, so they may be sorted
     bool softmax = true;              ///< its predictors are log odds
+
+    /// Whether it is the default, which goes without saying.
+    [[nodiscard]] bool is_logit() const { return softmax && !memoryless; }
   };
 
   explicit Rule(Description description) : about(std::move(description)) {}

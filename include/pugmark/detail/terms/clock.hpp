@@ -70,6 +70,7 @@ class Clock {
     if (numbers != nullptr) hand.pace = changes.emplace(*numbers, *tracks_).pace(input);
     if (!hand.pace)
       hand.repeat = rows_per_repeat(along_longest(tracks_->table().column(input.column)));
+    if (std::ssize(longest_) - hand.repeat < 16) hand.repeat = 1;  // it may have been chance
     if (!hand.pace && hand.repeat == 1 && changes && input.is_periodic())
       hand.pace = changes->with_lap(
           input, time_step > 0 ? time_step : infer_time_step(*tracks_, input.column, input.period));

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -50,6 +51,7 @@ class Changes {
   [[nodiscard]] std::optional<Pace> pace(const Input& input) const {
     if (most_in_a_track_ < 3) return std::nullopt;  // two are a treatment that came and went
     Pace pace = with_lap(input, median(rises_.empty() ? falls_ : rises_));
+    if (!input.is_periodic() && !holds_hours(input) && could_be_chance(pace)) return std::nullopt;
     Numbers errors;
     for (const Numbers* changes : {&rises_, &falls_}) {
       for (const double change : *changes)
@@ -75,7 +77,7 @@ class Changes {
   /// A pace of one tick per row, with the lap that the column has shown or that its terms imply.
   [[nodiscard]] Pace with_lap(const Input& input, double tick) const {
     const auto [low, high] = ends_;
-    const bool hours = input.column == "hour" && low >= 0 && high <= 24;
+    const bool hours = holds_hours(input);
     const double period = hours && !input.is_periodic() ? 24 : input.period;
     Pace pace{.tick = tick};
     if (!rises_.empty() && !falls_.empty()) {
@@ -91,6 +93,19 @@ class Changes {
   }
 
  private:
+  [[nodiscard]] bool holds_hours(const Input& input) const {
+    return input.column == "hour" && ends_[0] >= 0 && ends_[1] <= 24;
+  }
+
+  /// Any covariate can keep a pace for a few rows, and one with a few values seems to go round
+  /// them.
+  [[nodiscard]] bool could_be_chance(const Pace& pace) const {
+    const double rows = std::accumulate(stays_.begin(), stays_.end(), 0.0);
+    return pace.lap == infinity
+               ? rows < 4
+               : rows < 12 || ends_[1] - ends_[0] < 3 * std::min(pace.tick, pace.lap - pace.tick);
+  }
+
   static double median(Numbers values) {
     std::nth_element(values.begin(), values.begin() + std::ssize(values) / 2, values.end());
     return values[values.size() / 2];
