@@ -1,8 +1,10 @@
-// The command line's grammar. Each subcommand's work is in the file of its name.
+// The command line's grammar. Each subcommand is a few calls of the study layer.
 
 #include "options.hpp"
 #include "outputs.hpp"
 #include "terminal.hpp"
+
+#include <pugmark/io/duration.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -10,6 +12,7 @@
 #include <map>
 
 using cli::Options;
+using pugmark::study::Recipe;
 
 namespace {
 
@@ -35,99 +38,131 @@ CLI::Option* add_count(CLI::App* app, const std::string& name, Whole& count,
   return app->add_option(name, count, help)->transform(CLI::Validator{decimal, ""});
 }
 
-void add_reading(CLI::App* app, cli::Reading& reading, bool required = true) {
-  app->add_option("file", reading.path, "A table, gzipped or not; - for standard input")
+/// In seconds.
+void add_duration(CLI::App* app, const std::string& name, std::optional<double>& seconds,
+                  const std::string& help) {
+  app->add_option_function<std::string>(
+      name, [&seconds](const std::string& text) { seconds = pugmark::io::parse_duration(text); },
+      help);
+}
+
+/// One of the names, which are in the order of the enumerators.
+template <class Enum>
+void add_choice(CLI::App* app, const std::string& name, std::optional<Enum>& choice,
+                std::span<const std::string_view> names, const std::string& help) {
+  const auto choose = [&choice, names](const std::string& text) {
+    choice = static_cast<Enum>(std::ranges::find(names, text) - names.begin());
+  };
+  app->add_option_function<std::string>(name, choose, help)
+      ->transform(CLI::IsMember(cli::Words{names.begin(), names.end()}, CLI::ignore_case));
+}
+
+void add_reading(CLI::App* app, Options& options, bool required = true) {
+  Recipe& recipe = options.recipe;
+  app->add_option("file", options.file, "A table, gzipped or not; - for standard input")
       ->required(required);
   app->option_defaults()->group("Reading");
-  app->add_option("--id", reading.id, "The individual's column; 'none' for one individual");
-  add_repeated(app, "--time", reading.time,
+  app->add_option("--id", recipe.id, "The individual's column; 'none' for one individual");
+  add_repeated(app, "--time", recipe.time,
                "One column, DATE,TIME, or YEAR,MONTH,DAY[,H,M,S]; 'none' for none");
-  app->add_option("--date-order", reading.date_order, "For dates that read two ways")
-      ->transform(CLI::IsMember({"dmy", "mdy", "ymd"}, CLI::ignore_case));
-  add_repeated(app, "--where", reading.where,
-               "Keep rows with COLUMN=VALUE or COLUMN!=VALUE; repeats");
-  app->add_option("--encoding", reading.encoding, "Any that iconv knows")->capture_default_str();
+  add_choice(app, "--date-order", recipe.date_order, pugmark::io::date_order_names,
+             "For dates that read two ways");
+  add_repeated(app, "--where", recipe.where,
+               "Keep rows with COLUMN=VALUE or COLUMN!=VALUE; repeats; 'none' drops a model's own");
+  app->add_option("--encoding", recipe.encoding, "Any that iconv knows (UTF-8)");
   app->option_defaults()->group("Options");
 }
 
-void add_preparing(CLI::App* app, cli::Preparing& preparing) {
+void add_preparing(CLI::App* app, Recipe& recipe) {
   app->option_defaults()->group("Preparing fixes");
-  auto* lon =
-      app->add_option("--lon", preparing.lon, "Longitude's column; steps are then in metres");
-  lon->needs(app->add_option("--lat", preparing.lat, "Latitude's column")->needs(lon));
-  auto* x = app->add_option("--x", preparing.x, "Planar x's column")->excludes(lon);
-  x->needs(app->add_option("--y", preparing.y, "Planar y's column")->needs(x));
-  app->add_option("--interval", preparing.interval,
-                  "Between rows, such as 1h or 30min; inferred unless given");
-  app->add_option("--tolerance", preparing.tolerance,
+  auto* lon = app->add_option("--lon", recipe.lon, "Longitude's column; steps are then in metres");
+  lon->needs(app->add_option("--lat", recipe.lat, "Latitude's column")->needs(lon));
+  auto* x = app->add_option("--x", recipe.x, "Planar x's column")->excludes(lon);
+  x->needs(app->add_option("--y", recipe.y, "Planar y's column")->needs(x));
+  add_duration(app, "--interval", recipe.interval,
+               "Between rows, such as 1h or 30min; inferred unless given");
+  app->add_option("--tolerance", recipe.tolerance,
                   "The share of an interval that a step's duration may be off (0.25)");
-  app->add_option("--max-gap", preparing.max_gap, "A longer gap starts a new track (24 intervals)");
-  app->add_option("--from", preparing.from, "The first date or time to keep, such as 2005-03-20");
-  app->add_option("--to", preparing.to, "The last");
-  app->add_option("--max-speed", preparing.max_speed,
+  add_duration(app, "--max-gap", recipe.max_gap, "A longer gap starts a new track (24 intervals)");
+  app->add_option("--from", recipe.from,
+                  "The first date or time to keep, such as 2005-03-20; 'none' drops a model's own");
+  app->add_option("--to", recipe.to, "The last");
+  app->add_option("--max-speed", recipe.max_speed,
                   "Drop fixes that need more metres per second than this");
-  app->add_flag("--interpolate", preparing.interpolate,
-                "Interpolate positions at the regular times");
+  app->add_flag("--interpolate", recipe.interpolate, "Interpolate positions at the regular times");
   app->add_option(
-      "--goal", preparing.goal,
+      "--goal", recipe.goal,
       "Add `goal`, the turn toward a place X,Y or a compass bearing (degrees, or their column)");
   app->option_defaults()->group("Options");
 }
 
-void add_gaps(CLI::App* app, cli::Modelling& modelling) {
-  app->add_option("--zeros", modelling.zeros,
-                  "Zeros in a positive stream get a mass that never rises with the mean (ordered), "
-                  "any mass, or are missing")
-      ->check(CLI::IsMember({"ordered", "mass", "missing"}));
-  app->add_flag("--fill", modelling.fill, "Fill missing covariates from the row before");
+void add_gaps(CLI::App* app, Recipe& recipe) {
+  add_choice(app, "--zeros", recipe.zeros, pugmark::study::zeros_names,
+             "Zeros in a positive stream get a mass that never rises with the mean (ordered), "
+             "any mass, or are missing");
+  add_repeated(app, "--lengths", recipe.lengths,
+               "A stream whose zeros mean no movement, or 'none'; repeats (those named like step, "
+               "distance or speed)");
+  app->add_flag("--fill", recipe.fill, "Fill missing covariates from the row before");
 }
 
-void add_reporting(CLI::App* app, cli::Reporting& reporting) {
-  app->add_option("--tables", reporting.tables,
-                  "A folder for the figures' numbers, as tidy tables");
-  add_repeated(app, "--state-names", reporting.state_names, "Such as resting,travelling")
+void add_state_names(CLI::App* app, Recipe& recipe) {
+  add_repeated(app, "--state-names", recipe.state_names, "Such as resting,travelling")
       ->delimiter(',');
-  add_repeated(app, "--unit", reporting.units, "COLUMN=UNIT, for the axes; repeats");
+}
+
+void add_reporting(CLI::App* app, Options& options) {
+  app->add_option("--tables", options.tables, "A folder for the figures' numbers, as tidy tables");
+  add_state_names(app, options.recipe);
+  const auto set_units = [&units = options.recipe.units](const cli::Words& texts) {
+    for (const std::string& text : texts) {
+      const std::size_t equals = text.rfind('=');
+      if (equals == std::string::npos)
+        throw pugmark::InputError("--unit ", text, ": write COLUMN=UNIT");
+      units[text.substr(0, equals)] = text.substr(equals + 1);
+    }
+  };
+  app->add_option_function<cli::Words>("--unit", set_units, "COLUMN=UNIT, for the axes; repeats")
+      ->allow_extra_args(false);
 }
 
 void add_modelling(CLI::App* app, Options& options) {
-  cli::Modelling& modelling = options.modelling;
-  add_reading(app, options.reading);
-  add_preparing(app, options.preparing);
+  pugmark::study::Specification& model = options.specification;
+  add_reading(app, options);
+  add_preparing(app, options.recipe);
   app->option_defaults()->group("Model");
-  add_repeated(app, "--stream", modelling.streams,
+  add_repeated(app, "--stream", model.streams,
                "COLUMN:FAMILY; repeats (step:gamma and angle:von_mises)");
-  app->add_option("--states", modelling.states, "How many states");
-  add_repeated(app, "--transition", modelling.transitions, "A sum of terms (homogeneous)");
-  add_repeated(app, "--effect", modelling.effects,
+  app->add_option("--states", model.states, "How many states");
+  add_repeated(app, "--transition", model.transitions, "A sum of terms (homogeneous)");
+  add_repeated(app, "--effect", model.effects,
                "'COLUMN:PARAMETER ~ TERMS', such as 'step:mean ~ habitat'; repeats");
-  app->add_option("--dwell", modelling.dwell,
+  app->add_option("--dwell", model.dwell,
                   "How long bouts last: geometric, poisson or negative_binomial (geometric)");
-  app->add_option("--groups", modelling.groups,
+  app->add_option("--groups", model.groups,
                   "Hidden groups of individuals, each with its own transitions (1)");
-  app->add_option("--initial", modelling.initial,
+  app->add_option("--initial", model.initial,
                   "estimated, stationary, or probabilities such as 0.5,0.5");
-  add_repeated(app, "--fix", modelling.fixed,
+  add_repeated(app, "--fix", model.fix,
                "COLUMN:PARAMETER=VALUE[,VALUE...], such as angle:mean=pi,free; repeats");
-  add_repeated(app, "--share", modelling.shared,
+  add_repeated(app, "--share", model.share,
                "COLUMN:PARAMETER[=STATE,STATE...]: one value for all or some states; repeats");
-  add_repeated(app, "--forbid", modelling.forbidden,
-               "FROM:TO, a transition that cannot happen; repeats");
-  app->add_option("--known", modelling.known,
+  add_repeated(app, "--forbid", model.forbid, "FROM:TO, a transition that cannot happen; repeats");
+  app->add_option("--known", model.known,
                   "A column with the state's number or name where it is known");
-  add_gaps(app, modelling);
+  add_gaps(app, options.recipe);
   app->option_defaults()->group("Search");
-  add_count(app, "--starts", modelling.starts,
+  add_count(app, "--starts", options.search.starts,
             "How many fits to run; the search decides unless given")
       ->check(CLI::Range(1, 1'000'000));
-  app->add_option("--effort", modelling.effort, "Scales how long the search goes on (1)")
+  app->add_option("--effort", options.search.effort, "Scales how long the search goes on (1)")
       ->check(CLI::PositiveNumber);
-  add_count(app, "--seed", options.seed, "(1)");
+  add_count(app, "--seed", options.search.seed, "(1)");
   add_count(app, "--threads", options.threads, "One per core unless given; the result is the same")
       ->check(CLI::Range(0, 1024));
   app->option_defaults()->group("Report");
-  app->add_option("--report", options.reporting.page, "The HTML page to write");
-  add_reporting(app, options.reporting);
+  app->add_option("--report", options.page, "The HTML page to write");
+  add_reporting(app, options);
   app->option_defaults()->group("Options");
 }
 
@@ -156,22 +191,22 @@ void add_preparation_commands(CLI::App& app, Options& options) {
                   "The table to write", R"(Examples:
   pugmark prepare movebank_export.csv -o steps.csv
   pugmark prepare collar.csv --time Date,Time --lon Long --lat Lat --interval 4h --from 2005-03-20)");
-  add_reading(prepare, options.reading);
-  add_preparing(prepare, options.preparing);
+  add_reading(prepare, options);
+  add_preparing(prepare, options.recipe);
   prepare->add_flag("--solar", options.solar, "Add solar_hour, for times in UTC");
 
   auto* dives = add_command(app, options, "dives", "Turn a time-depth record into a table of dives",
                             "The table to write", R"(Example:
   pugmark dives record.csv --threshold 20 --events buzz -o dives.csv)");
-  add_reading(dives, options.reading);
+  add_reading(dives, options);
   dives->add_option("--depth", options.depth, "The depth's column");
   dives->add_option("--threshold", options.threshold, "A dive goes deeper than this")
       ->capture_default_str();
   dives->add_option("--surface,--offset", options.surface,
                     "What the sensor reads at the surface; estimated unless given");
-  dives->add_option("--min-duration", options.min_duration, "Drop shorter dives, such as 10s");
-  dives->add_option("--max-gap", options.preparing.max_gap,
-                    "A longer time without a depth starts a new track (1h)");
+  add_duration(dives, "--min-duration", options.min_duration, "Drop shorter dives, such as 10s");
+  add_duration(dives, "--max-gap", options.recipe.max_gap,
+               "A longer time without a depth starts a new track (1h)");
   add_repeated(dives, "--events", options.events, "A column to sum over each dive; repeats");
 }
 
@@ -194,6 +229,7 @@ Example:
   pugmark select steps.csv --states 2:5 --stream step:gamma,lognormal \
       --transition homogeneous --transition 'sinusoidal(hour)' --best model.json)");
   add_modelling(select, options);
+  select->preparse_callback([&options](std::size_t) { options.specification.states = "2:4"; });
   select->add_option("--best", options.best, "The file to write the best model to");
   select->add_option("--criterion", options.criterion, "What makes a model best")
       ->transform(CLI::IsMember({"aic", "bic", "icl"}, CLI::ignore_case))
@@ -209,9 +245,9 @@ Example:
 /// A model file, and a file to apply it to.
 void add_application(CLI::App* app, Options& options) {
   app->add_option("model", options.model, "A model file")->required();
-  add_reading(app, options.reading);
-  add_preparing(app, options.preparing);
-  add_gaps(app, options.modelling);
+  add_reading(app, options);
+  add_preparing(app, options.recipe);
+  add_gaps(app, options.recipe);
   app->add_flag("--force", options.force,
                 "Go on even if the model did not converge, or does not seem to describe the data");
 }
@@ -220,11 +256,12 @@ void add_applying_commands(CLI::App& app, Options& options) {
   auto* decode = add_command(
       app, options, "decode", "Add the state and each state's probability to a table's rows",
       "The table to write",
-      R"(The file is prepared as the model's was; its rows come back in their own order.
+      R"(The file is read, filtered and prepared as the model's was. All its rows come back as they were.
 
 Example:
   pugmark decode model.json new_collar.csv -o states.csv)");
   add_application(decode, options);
+  add_state_names(decode, options.recipe);
   decode->add_flag("--local", options.local,
                    "Each row's most probable state, not the most probable path");
 
@@ -247,7 +284,7 @@ Example:
                   "The page to write", R"(Example:
   pugmark report model.json collar.csv --state-names resting,travelling -o report.html)");
   add_application(report, options);
-  add_reporting(report, options.reporting);
+  add_reporting(report, options);
 
   auto* simulate =
       add_command(app, options, "simulate", "Simulate tracks from a model", "The table to write",
@@ -257,10 +294,9 @@ Examples:
   pugmark simulate model.json --tracks 5 --rows 2000 --positions -o simulated.csv
   pugmark simulate model.json steps.csv --seed 7)");
   simulate->add_option("model", options.model, "A model file")->required();
-  add_reading(simulate, options.reading, false);
-  add_preparing(simulate, options.preparing);
-  simulate->add_flag("--fill", options.modelling.fill,
-                     "Fill missing covariates from the row before");
+  add_reading(simulate, options, false);
+  add_preparing(simulate, options.recipe);
+  simulate->add_flag("--fill", options.recipe.fill, "Fill missing covariates from the row before");
   add_count(simulate, "--rows", options.rows, "Per track")
       ->check(CLI::Range(1, 50'000'000))
       ->capture_default_str()
@@ -269,7 +305,7 @@ Examples:
       ->check(CLI::Range(1, 50'000'000))
       ->capture_default_str()
       ->excludes("file");
-  add_count(simulate, "--seed", options.seed, "(1)");
+  add_count(simulate, "--seed", options.search.seed, "(1)");
   simulate->add_flag("--positions", options.positions, "Add x and y");
   simulate->add_option("--gps-error", options.gps_error,
                        "The standard deviation of each coordinate; steps and turns then show it");

@@ -1,83 +1,38 @@
 #pragma once
 
-#include <cstdint>
+#include <pugmark/study/recipe.hpp>
+#include <pugmark/study/specification.hpp>
+
 #include <optional>
 #include <string>
 #include <vector>
 
-// What the command line says, as it says it. Empty text means "not given".
+// What the command line says. Empty text means "not given".
 
 namespace cli {
 
 using Words = std::vector<std::string>;
 
-struct Reading {
-  std::string path;
-  std::string encoding = "UTF-8";
-  std::string id;
-  Words time;
-  std::string date_order;
-  Words where;
-};
-
-struct Preparing {
-  std::string lon;
-  std::string lat;
-  std::string x;
-  std::string y;
-  std::string interval;
-  std::string max_gap;
-  std::optional<double> tolerance;
-  std::string from;
-  std::string to;
-  std::optional<double> max_speed;
-  bool interpolate = false;
-  std::string goal;
-};
-
-struct Modelling {
-  Words streams;
-  Words transitions;
-  std::string states;
-  std::string groups = "1";
-  std::string initial = "estimated";
-  Words effects;
-  std::string dwell = "geometric";
-  Words fixed;
-  Words shared;
-  Words forbidden;
-  std::string known;
-  std::string zeros;
-  bool fill = false;
-  int starts = 0;
-  double effort = 1;
-};
-
-struct Reporting {
-  std::string page;
-  std::string tables;
-  Words state_names;
-  Words units;
-};
-
 struct Options {
-  Reading reading;
-  Preparing preparing;
-  Modelling modelling;
-  Reporting reporting;
+  std::string file;
   std::string model;  ///< a model file to read
   std::string output = "-";
-  std::uint64_t seed = 1;
+  pugmark::study::Recipe recipe;
+  pugmark::study::Specification specification;
+  pugmark::study::Search search;
   int threads = 0;
   bool json = false;
-  bool force = false;  ///< apply a model even where it cannot be trusted
+  bool force = false;
+
+  std::string page;    // a report
+  std::string tables;  // a folder for its numbers
 
   bool solar = false;  // prepare
 
   std::string depth;  // dives
   double threshold = 5;
   std::optional<double> surface;
-  std::string min_duration;
+  std::optional<double> min_duration;
   Words events;
 
   std::string best;  // select

@@ -1,8 +1,7 @@
 #include "outputs.hpp"
 
-#include "report/tables.hpp"
-
 #include <pugmark/io/output.hpp>
+#include <pugmark/report/tables.hpp>
 
 #include <fstream>
 
@@ -11,6 +10,7 @@ namespace cli {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace pugmark;
 
 /// The files that a command reads or has been asked to write.
 class Claims {
@@ -42,29 +42,30 @@ class Claims {
   std::vector<fs::path> paths_;
 };
 
-/// Whether a file is an earlier version of a report's table. An earlier release may have lacked its
-/// last column.
-bool holds_table(const fs::path& path, const Names& columns) {
+/// Whether a file has the header of a report's table.
+bool holds_table(const fs::path& path, const Table& table) {
   std::string expected;
-  for (const std::string& column : columns) expected += column + ',';
-  std::string opening(expected.size(), '\0');
+  for (const Column& column : table.columns())
+    expected += (expected.empty() ? "" : ",") + column.name;
+  std::string opening(expected.size() + 1, '\0');
   std::ifstream{path}.read(opening.data(), std::ssize(opening));
-  const std::string header = opening.substr(0, opening.find('\n')) + ',';
-  return std::ranges::count(header, ',') >= std::max<Index>(std::ssize(columns) - 1, 3) &&
-         expected.starts_with(header);
+  // The first release wrote states.csv without its last column.
+  return opening == expected + '\n' ||
+         (path.stem() == "states" &&
+          opening.starts_with(expected.substr(0, expected.rfind(',')) + '\n'));
 }
 
-void check_tables(const Reporting& reporting, Claims& claims) {
+void check_tables(const Options& options, Claims& claims) {
   std::error_code absent;
-  if (fs::exists(reporting.tables, absent) && !fs::is_directory(reporting.tables, absent))
-    throw InputError("--tables ", reporting.tables, ": that is a file; name a folder");
-  claims.add(reporting.tables);
-  for (const auto& [name, table] : empty_tables()) {
-    const fs::path path = table_path(reporting, name);
+  if (fs::exists(options.tables, absent) && !fs::is_directory(options.tables, absent))
+    throw InputError("--tables ", options.tables, ": that is a file; name a folder");
+  claims.add(options.tables);
+  for (const auto& [name, tidy] : pugmark::report::empty_tables()) {
+    const fs::path path = table_path(options, name);
     claims.add(path);
     if (!fs::exists(path, absent)) continue;
-    if (!fs::is_regular_file(path, absent) || !holds_table(path, table.columns))
-      throw InputError("--tables ", reporting.tables, " would replace '", path.string(),
+    if (!fs::is_regular_file(path, absent) || !holds_table(path, tidy.table))
+      throw InputError("--tables ", options.tables, " would replace '", path.string(),
                        "', which is not a report's table; name another folder");
     const io::OutputFile trial{path};
   }
@@ -72,15 +73,15 @@ void check_tables(const Reporting& reporting, Claims& claims) {
 
 }  // namespace
 
-fs::path table_path(const Reporting& reporting, const std::string& name) {
-  return fs::path{reporting.tables} / (name + ".csv");
+fs::path table_path(const Options& options, const std::string& name) {
+  return fs::path{options.tables} / (name + ".csv");
 }
 
 void check_outputs(const Options& options, io::Content content) {
-  Claims claims{{options.reading.path, options.model}};
+  Claims claims{{options.file, options.model}};
   for (const auto& [path, holds] : {std::pair{options.output, content},
                                     {options.best, io::Content::model},
-                                    {options.reporting.page, io::Content::page}}) {
+                                    {options.page, io::Content::page}}) {
     if (path.empty() || path == "-") continue;
     claims.add(path);
     io::require_format(path, holds);
@@ -88,7 +89,7 @@ void check_outputs(const Options& options, io::Content content) {
     if (fs::is_other(path, absent)) continue;  // a trial would end a pipe's reader
     const io::OutputFile trial{path};
   }
-  if (!options.reporting.tables.empty()) check_tables(options.reporting, claims);
+  if (!options.tables.empty()) check_tables(options, claims);
 }
 
 }  // namespace cli

@@ -13,8 +13,9 @@ git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format-19 --dry-run --Werror
 
 echo "layers"
 # A layer's internals may be in a folder of detail/.
-layers=(numeric data 'detail/(function_ref|threads|linear|simd|optimiser)' '(detail/)?emission' '(detail/)?terms'
-  '(detail/)?chain' '(detail/)?model' 'inference|detail/pass' 'fit|detail/search' select '(detail/)?analysis' io)
+layers=(numeric '(detail/)?data' 'detail/(function_ref|threads|linear|simd|optimiser)' '(detail/)?emission' '(detail/)?terms'
+  '(detail/)?chain' '(detail/)?model' 'inference|detail/pass' 'fit|detail/search' select '(detail/)?analysis' '(detail/)?io'
+  '(detail/)?study' '(detail/)?report')
 for ((i = 0; i < ${#layers[@]}; ++i)); do
   allowed=$(IFS='|' && echo "${layers[*]:0:i+1}")
   if git grep -nE '#include (<pugmark/|")' -- include | grep -E "^include/pugmark/(${layers[i]})[/.]" |

@@ -14,7 +14,7 @@ TEST_CASE("a column's name reads back from a formula, whatever it holds", "[fuzz
 
 TEST_CASE("a date of any year is written as a date, and year 9999 is none", "[fuzz]") {
   const auto time = [](const char* text) {
-    return io::Moment::parse(text).value_or(io::Moment{}).time(io::DateOrder::ymd);
+    return io::detail::Moment::parse(text).value_or(io::detail::Moment{}).time(io::DateOrder::ymd);
   };
   CHECK(timestamp_text(time("8333/4-2")) == "8333-04-02 00:00:00");
   CHECK(is_missing(time("9999-12-31")));

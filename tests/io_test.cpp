@@ -1,7 +1,7 @@
 #include "support/catch.hpp"
 
+#include <pugmark/detail/io/roles.hpp>
 #include <pugmark/io/io.hpp>
-#include <pugmark/io/roles.hpp>
 
 using namespace pugmark;
 
@@ -14,7 +14,7 @@ Numbers column(std::string_view text, const std::string& name) {
 /// The times in whatever columns are found.
 Numbers times(const std::string& text, std::optional<io::DateOrder> order = {}) {
   const io::Sheet sheet{text, "sample"};
-  return io::read_times(sheet, io::find_time(sheet), order).seconds;
+  return io::read_times(sheet, io::detail::find_time(sheet), order).seconds;
 }
 
 }  // namespace
@@ -62,6 +62,25 @@ TEST_CASE("ids stay text", "[io]") {
   CHECK(tracks.individuals() == std::vector<std::string>{"1.10", "1.1", "01"});
 }
 
+TEST_CASE("a sheet keeps each cell as it was written", "[io]") {
+  const io::Sheet plain{"id,y\n 007 ,'=a\nNan,\" 2\"\nNaN,3\n", "sample"};
+  CHECK(plain.verbatim(0, 0) == " 007 ");
+  CHECK(plain.verbatim(0, 1) == "'=a");
+  CHECK(plain.verbatim(1, 1) == " 2");
+  CHECK(plain.labels(0).levels == std::vector<std::string>{"007", "Nan"});
+  const io::Sheet padded{"id, y\n \"a,b\" , 1\n", "sample"};
+  CHECK(padded.cell(0, 0) == "a,b");
+}
+
+TEST_CASE("a likely date order settles only what the dates leave open", "[io]") {
+  const auto first = [](const std::string& text) {
+    return timestamp_text(
+        io::read_times(io::Sheet{text, "sample"}, {0}, {}, io::DateOrder::dmy).seconds[0]);
+  };
+  CHECK(first("date\n01/02/2021\n02/02/2021") == "2021-02-01 00:00:00");
+  CHECK(first("date\n01/02/2021\n01/13/2021") == "2021-01-02 00:00:00");
+}
+
 TEST_CASE("every spelling of a time gives the same time", "[io]") {
   constexpr double expected = 1615737967;  // 2021-03-14 16:06:07 UTC
   for (const std::string text :
@@ -78,13 +97,13 @@ TEST_CASE("every spelling of a time gives the same time", "[io]") {
   }
 }
 
-TEST_CASE("one date order serves a whole column, or the flag is named", "[io]") {
+TEST_CASE("one date order serves a whole column, or the option is named", "[io]") {
   CHECK(times("date\n01/02/2021\n13/02/2021")[0] == times("date\n2021-02-01")[0]);
   CHECK(times("date\n01/02/2021\n01/13/2021")[0] == times("date\n2021-01-02")[0]);
   CHECK(times("date\n13/01/05\n27/01/05")[0] == times("date\n2005-01-13")[0]);
   CHECK_THROWS_WITH(times("date\n01/02/2021\n02/02/2021"),
-                    mentions("line 2") && mentions("--date-order dmy for 2021-02-01"));
-  CHECK_THROWS_WITH(times("date\n21/03/14\n21/03/15"), mentions("--date-order ymd"));
+                    mentions("line 2") && mentions("`date_order = dmy` for 2021-02-01"));
+  CHECK_THROWS_WITH(times("date\n21/03/14\n21/03/15"), mentions("date_order = ymd"));
   CHECK(times("date\n01/02/2021", io::DateOrder::mdy) == times("date\n2021-01-02"));
   CHECK_THROWS_WITH(times("date\n13/02/2021\n02/14/2021"), mentions("line 3, '02/14/2021'"));
   CHECK_THROWS_WITH(times("date\n2021-02-28\n2021-02-27\n2021-02-30"), mentions("line 4"));
@@ -99,24 +118,27 @@ TEST_CASE("the odd unreadable time is missing, counted and shown", "[io]") {
 }
 
 TEST_CASE("the id is the animal, else its tag, and never a row number", "[io]") {
-  CHECK(io::find_id(io::Sheet{"CollarID,Animal ID\n7,a\n7,a\n7,b\n", "sample"}) == 1);
-  CHECK(io::find_id(io::Sheet{"CollarID,Animal ID\n7,N/A\n7,N/A\n7,N/A\n", "sample"}) == 0);
-  CHECK(!io::find_id(io::Sheet{"ID,y\n1,1\n2,1\n3,1\n", "sample"}));
+  CHECK(io::detail::find_id(io::Sheet{"CollarID,Animal ID\n7,a\n7,a\n7,b\n", "sample"}) == 1);
+  CHECK(io::detail::find_id(io::Sheet{"CollarID,Animal ID\n7,N/A\n7,N/A\n7,N/A\n", "sample"}) == 0);
+  CHECK(!io::detail::find_id(io::Sheet{"ID,y\n1,1\n2,1\n3,1\n", "sample"}));
 }
 
 TEST_CASE("text is UTF-8 unless told otherwise", "[io]") {
-  CHECK(io::to_utf8("id\nR\xe9\n", "WINDOWS-1252", "sample") == "id\nR\u00e9\n");
-  CHECK_THROWS_WITH(io::to_utf8("id\nR\xe9\n", "UTF-8", "sample"),
-                    mentions("line 2") && mentions("--encoding"));
-  CHECK_THROWS_WITH(io::to_utf8(std::string{"i\0d\0", 4}, "UTF-8", "sample"),
-                    mentions("--encoding"));
+  CHECK(io::detail::to_utf8("id\nR\xe9\n", "WINDOWS-1252", "sample") == "id\nR\u00e9\n");
+  CHECK_THROWS_WITH(io::detail::to_utf8("id\nR\xe9\n", "UTF-8", "sample"),
+                    mentions("line 2") && mentions("`encoding = "));
+  CHECK_THROWS_WITH(io::detail::to_utf8(std::string{"i\0d\0", 4}, "UTF-8", "sample"),
+                    mentions("`encoding = "));
 }
 
 TEST_CASE("written text stays text, and reads back as it was", "[io]") {
-  for (const auto& [text, written] :
-       {std::pair{"=1+1", "'=1+1"}, {"-3", "-3"}, {"@a,\"b\"", R"("'@a,""b""")"}}) {
+  for (const auto& [text, written] : {std::pair{"=1+1", "'=1+1"},
+                                      {"-3", "-3"},
+                                      {"-1,5", "\"-1,5\""},
+                                      {"-", "-"},
+                                      {"@a,\"b\"", R"("'@a,""b""")"}}) {
     std::string line;
-    io::append_cell(line, text);
+    io::detail::append_cell(line, text);
     CHECK(line == written);
     CHECK(io::Sheet{concatenate("id,y\n", line, ",1"), "sample"}.cell(0, 0) == text);
   }

@@ -57,6 +57,13 @@ TEST_CASE("--tables replaces only its own tables, and nothing a read-only file",
   CHECK(shell.text("states.csv") == decoded);
   CHECK_FALSE(std::filesystem::exists(shell.path("densities.csv")));
   shell("for again in 1 2; do pugmark report model.json steps.csv --tables tables || exit; done");
+  shell(
+      "echo state,rows,share,bouts,mean_bout,expected_dwell > tables/states.csv; "  // the first
+                                                                                    // release's
+      "pugmark report model.json steps.csv --tables tables");
+  CHECK_THAT(shell.refusal("echo id,track,row,x,y > tables/tracks.csv; pugmark report model.json "
+                           "steps.csv --tables tables"),
+             mentions("would replace"));
   CHECK_THAT(shell.refusal("pugmark simulate model.json -o steps.csv"), mentions("read-only"));
   CHECK(shell.numbers("steps.csv", "step").size() == 300);
 }

@@ -71,6 +71,18 @@ TEST_CASE("the elk's positions give moveHMM's steps and turns", "[raw_files]") {
   }
 }
 
+TEST_CASE("a seal's dives decode alike among its other rows and alone", "[raw_files]") {
+  const Scratch shell{PUGMARK_PROGRAM};
+  shell("gzip -dc " + data("raw/wildlife_computers_dives.csv.gz") + R"( > all.csv
+      grep -E 'What|,"?Dive"?,' all.csv > dives.csv; set -- --stream DurationMax:gamma --stream DepthMax:gamma
+      pugmark fit all.csv --where What=Dive "$@" -o all.json && pugmark decode all.json all.csv -o among.csv &&
+      pugmark fit dives.csv "$@" -o dives.json && pugmark decode dives.json dives.csv -o alone.csv)");
+  Numbers among = shell.numbers("among.csv", "state");
+  std::erase_if(among, is_missing);
+  CHECK(among.size() == 9175);
+  CHECK(among == shell.numbers("alone.csv", "state"));
+}
+
 TEST_CASE("the panther table reaches its known maximum", "[raw_files]") {
   const auto result =
       Scratch{PUGMARK_PROGRAM}("pugmark fit " + data("panther.csv") +

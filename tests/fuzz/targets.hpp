@@ -1,9 +1,9 @@
 #pragma once
 
 #include <pugmark/core.hpp>
+#include <pugmark/detail/io/roles.hpp>
 #include <pugmark/io/io.hpp>
 #include <pugmark/io/model_file.hpp>
-#include <pugmark/io/roles.hpp>
 
 #include <map>
 #include <stdexcept>
@@ -29,16 +29,20 @@ void attempt(Step step) try {
 
 inline void table(const std::string& text) {
   attempt([&] {
-    const io::Sheet sheet{io::to_utf8(text, "UTF-8", "text"), "text"};
+    const io::Sheet sheet{io::detail::to_utf8(text, "UTF-8", "text"), "text"};
     for (Index column = 0; column < std::min<Index>(std::ssize(sheet.names()), 8); ++column) {
       require(std::ssize(sheet.labels(column).codes) == sheet.rows(), "a column lost rows");
       attempt([&] {
-        require(std::ssize(io::numbers_or_hours(sheet, column)) == sheet.rows(),
+        require(std::ssize(io::detail::numbers_or_hours(sheet, column)) == sheet.rows(),
                 "a column lost rows");
       });
     }
-    attempt([&] { io::find_id(sheet), io::find_longitude(sheet), io::find_easting(sheet); });
-    if (const auto columns = io::find_time(sheet); !columns.empty()) io::read_times(sheet, columns);
+    attempt([&] {
+      io::detail::find_id(sheet), io::detail::find_longitude(sheet),
+          io::detail::find_easting(sheet);
+    });
+    if (const auto columns = io::detail::find_time(sheet); !columns.empty())
+      io::read_times(sheet, columns);
   });
 }
 
@@ -51,7 +55,7 @@ inline void timestamps(const std::string& text) {
       for (const double seconds : times.seconds) {
         require(!std::isinf(seconds), "a time is infinite");
         if (!times.calendar || is_missing(seconds)) continue;
-        const auto again = io::Moment::parse(timestamp_text(seconds));
+        const auto again = io::detail::Moment::parse(timestamp_text(seconds));
         require(again && std::abs(again->time(io::DateOrder::ymd) - seconds) < 0.01,
                 "a time does not read back");
       }

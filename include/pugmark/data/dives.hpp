@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pugmark/data/schedule.hpp>
 #include <pugmark/data/tracks.hpp>
+#include <pugmark/detail/data/schedule.hpp>
 
 #include <algorithm>
 #include <cmath>

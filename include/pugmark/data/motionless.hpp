@@ -21,8 +21,9 @@ struct MotionlessRun {
   bool stalled = false;
 };
 
-/// From the longest. A run is a habit if three others, between two moves each, are at least a
-/// quarter as long, as when coarse positions make every rest motionless.
+/// The runs of at least `least_steps` zeros, from the longest. A run is a habit if three others,
+/// between two moves each, are at least a quarter as long, as when coarse positions make every rest
+/// motionless.
 inline std::vector<MotionlessRun> motionless_runs(const Tracks& tracks,
                                                   const std::string& column = "step",
                                                   Index least_steps = MotionlessRun::long_steps) {
@@ -59,6 +60,8 @@ inline std::vector<MotionlessRun> motionless_runs(const Tracks& tracks,
   return runs;
 }
 
+namespace detail {
+
 /// A sentence for each of the longest stalled runs, and one for the others. `when(row)` gives the
 /// date or the place of a row.
 inline std::vector<std::string> describe_motionless(const std::vector<MotionlessRun>& runs,
@@ -85,5 +88,7 @@ inline std::vector<std::string> describe_motionless(const std::vector<Motionless
                                 " of identical fixes."));
   return lines;
 }
+
+}  // namespace detail
 
 }  // namespace pugmark

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <pugmark/data/motionless.hpp>
-#include <pugmark/data/plausibility.hpp>
-#include <pugmark/data/regular.hpp>
+#include <pugmark/detail/data/plausibility.hpp>
+#include <pugmark/detail/data/regular.hpp>
 
 #include <algorithm>
 #include <cmath>

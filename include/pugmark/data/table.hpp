@@ -77,6 +77,7 @@ struct Labels {
 struct Column {
   std::string name;
   std::variant<Numbers, Labels> values;
+  bool timestamps = false;  ///< the numbers are seconds since 1970, in UTC
 
   Column(std::string column, Numbers numbers)
       : name(std::move(column)), values(std::move(numbers)) {}
@@ -87,6 +88,12 @@ struct Column {
       : Column(std::move(column),
                Labels::encode(std::ssize(text), [&](Index row) -> auto& { return text[row]; })) {}
 
+  static Column of_timestamps(std::string name, Numbers seconds) {
+    Column column{std::move(name), std::move(seconds)};
+    column.timestamps = true;
+    return column;
+  }
+
   [[nodiscard]] Index rows() const {
     const auto* numbers = std::get_if<Numbers>(&values);
     return numbers != nullptr ? std::ssize(*numbers) : std::ssize(std::get<Labels>(values).codes);
@@ -96,6 +103,18 @@ struct Column {
     const auto* numbers = std::get_if<Numbers>(&values);
     return numbers != nullptr ? !is_missing((*numbers)[row])
                               : std::get<Labels>(values).codes[row] != Labels::missing_code;
+  }
+
+  /// Makes it missing in the rows for which `unwanted(row)` holds.
+  template <class Predicate>
+  void erase(Predicate unwanted) {
+    auto* const numbers = std::get_if<Numbers>(&values);
+    auto* const labels = std::get_if<Labels>(&values);
+    for (Index row = 0, end = rows(); row < end; ++row) {
+      if (!unwanted(row)) continue;
+      if (numbers != nullptr) (*numbers)[row] = missing;
+      if (labels != nullptr) labels->codes[row] = Labels::missing_code;
+    }
   }
 };
 
@@ -152,12 +171,13 @@ class Table {
   /// The given rows, in the given order. Messages still name them as they were first given.
   [[nodiscard]] Table take(std::span<const std::int32_t> rows) const {
     Table taken;
-    for (const auto& [name, values] : columns_) {
+    for (const auto& [name, values, timestamps] : columns_) {
       if (const auto* labels = std::get_if<Labels>(&values)) {
         const auto label = [&](Index row) { return (*labels)[rows[row]]; };
         taken.set({name, Labels::encode(std::ssize(rows), label)});
       } else {
         taken.set({name, pick(std::get<Numbers>(values), rows)});
+        taken.columns_.back().timestamps = timestamps;
       }
     }
     taken.row_noun_ = row_noun_;

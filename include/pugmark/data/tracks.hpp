@@ -103,12 +103,7 @@ class Tracks {
   template <class Predicate>
   void erase(std::string_view name, Predicate unwanted) {
     Column column = table_.column(name);
-    for (Index row = 0; row < rows(); ++row) {
-      if (!unwanted(row)) continue;
-      if (auto* numbers = std::get_if<Numbers>(&column.values)) (*numbers)[row] = missing;
-      if (auto* labels = std::get_if<Labels>(&column.values))
-        labels->codes[row] = Labels::missing_code;
-    }
+    column.erase(unwanted);
     set(std::move(column));
   }
 

@@ -40,30 +40,17 @@ inline bool shows_mark(const Sheet& sheet, char mark) {
 
 }  // namespace detail
 
-/// Whether more than half of a column's first hundred values pass a test.
-template <class Test>
-bool mostly(const Sheet& sheet, Index column, Test test) {
-  Index seen = 0;
-  Index passed = 0;
-  for (Index row = 0; row < sheet.rows() && seen < 100; ++row) {
-    if (spells_missing(sheet.cell(row, column))) continue;
-    ++seen;
-    passed += test(sheet.cell(row, column)) ? 1 : 0;
-  }
-  return 2 * passed > seen;
-}
-
-inline bool mostly_numbers(const Sheet& sheet, Index column) {
-  return mostly(sheet, column,
-                [](std::string_view cell) { return number(cell, '.') || number(cell, ','); });
-}
-
 /// A column as numbers, with one decimal mark throughout; a column of clock times, as hours.
 /// Where cells such as 1,234 read both ways, the rest of the sheet decides.
 inline Numbers numbers(const Sheet& sheet, Index column) {
+  if (sheet.is_typed(column)) {
+    Numbers values(sheet.rows());
+    for (Index row = 0; row < sheet.rows(); ++row) values[row] = sheet.value(row, column);
+    return values;
+  }
   const auto with_mark = [&](char mark) {
     return detail::read_while_possible(sheet, column,
-                                       [=](auto cell) { return number(cell, mark); });
+                                       [=](auto cell) { return detail::number(cell, mark); });
   };
   const auto complete = [&](const Numbers& values) { return std::ssize(values) == sheet.rows(); };
   Numbers point = with_mark('.');
@@ -75,18 +62,18 @@ inline Numbers numbers(const Sheet& sheet, Index column) {
     const bool points = detail::shows_mark(sheet, '.');
     if (points != detail::shows_mark(sheet, ',')) return points ? point : comma;
     if (sheet.cell(row, column).find(',') == std::string_view::npos) return point;
-    throw sheet.error_at(row, column,
-                         "could hold a decimal comma or separate thousands; save the file with "
-                         "decimal points and no thousands separator");
+    throw InputError(sheet.quote(row, column),
+                     " could hold a decimal comma or separate thousands; save the file with "
+                     "decimal points and no thousands separator");
   }
   if (complete(point)) return point;
   if (complete(comma)) return comma;
-  Numbers hours = detail::read_while_possible(sheet, column, clock_time);
+  Numbers hours = detail::read_while_possible(sheet, column, detail::clock_time);
   if (complete(hours)) return hours;
   const auto row = static_cast<Index>(std::max({point.size(), comma.size(), hours.size()}));
-  throw sheet.error_at(row, column,
-                       "is not a number written like those above it; correct it, or leave it empty "
-                       "if it is missing");
+  throw InputError(sheet.quote(row, column),
+                   " is not a number written like those above it; correct it, or leave it empty "
+                   "if it is missing");
 }
 
 }  // namespace pugmark::io

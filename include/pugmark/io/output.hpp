@@ -20,17 +20,18 @@ class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path)
       : name_(path == "-" ? "standard output" : concatenate("'", path.string(), "'")),
-        wants_gzip_(is_gzip(path)) {
+        wants_gzip_(detail::is_gzip(path)) {
     if (path == "-") return;
     std::error_code ignored;
-    if (const auto descriptor = descriptor_of(path)) {
+    if (const auto descriptor = detail::descriptor_of(path)) {
       file_ = fdopen(dup(*descriptor), "wb");  // goes on from what is there already
     } else if (std::filesystem::is_other(path, ignored)) {
       file_ = std::fopen(path.c_str(), "wb");  // a device or a pipe cannot be replaced
     } else {
-      open_beside(resolved(path));
+      open_beside(detail::resolved(path));
     }
-    if (file_ == nullptr) throw InputError("cannot write ", name_, ": ", last_system_error());
+    if (file_ == nullptr)
+      throw InputError("cannot write ", name_, ": ", detail::last_system_error());
   }
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

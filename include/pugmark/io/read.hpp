@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/data/tracks.hpp>
+#include <pugmark/detail/io/encoding.hpp>
 #include <pugmark/io/text.hpp>
 #include <pugmark/io/timestamps.hpp>
 
@@ -10,10 +11,12 @@
 
 namespace pugmark::io {
 
-/// From a file, gzipped or not, or from standard input for "-".
-inline Sheet read_sheet(const std::filesystem::path& path, const std::string& encoding = "UTF-8") {
+/// From a file, gzipped or not, or from standard input for "-". `encoding` is any that iconv
+/// knows; a file that is not in it is read in `fallback`, if that is given.
+inline Sheet read_sheet(const std::filesystem::path& path, const std::string& encoding = "UTF-8",
+                        const std::string& fallback = {}) {
   const std::string source = path == "-" ? "standard input" : path.string();
-  return {to_utf8(read_bytes(path), encoding, source), source};
+  return {detail::to_utf8(read_bytes(path), encoding, source, fallback), source};
 }
 
 /// The named columns as numbers, divided into tracks by the keys. Each has the name as asked for.
@@ -24,7 +27,7 @@ inline Tracks to_tracks(const Sheet& sheet, const std::vector<std::string>& colu
     if (!key.empty()) table.set({key, sheet.labels(sheet.index(key))});
   }
   for (const std::string& name : columns)
-    table.set({name, numbers_or_hours(sheet, sheet.index(name))});
+    table.set({name, detail::numbers_or_hours(sheet, sheet.index(name))});
   return Tracks{std::move(table), keys};
 }
 

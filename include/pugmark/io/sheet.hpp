@@ -1,8 +1,11 @@
 #pragma once
 
-#include <pugmark/io/records.hpp>
+#include <pugmark/data/clock.hpp>
+#include <pugmark/detail/io/delimited.hpp>
 
 #include <algorithm>
+#include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,41 +13,65 @@
 
 namespace pugmark::io {
 
-/// A table of text under a header, whose columns are converted as they are asked for.
+/// A user's table before it is interpreted: the text of a file, or typed columns in memory. Columns
+/// are converted as they are asked for. Copies share their cells.
 class Sheet {
  public:
-  static constexpr std::size_t max_line_bytes = 1'000'000;
-  static constexpr Index max_columns = 10'000;
-
-  /// From UTF-8 text. `source` names it in messages.
+  /// From delimited UTF-8 text. `source` names it in messages.
   Sheet(std::string text, std::string source)
-      : source_(std::move(source)), records_(split(std::move(text), source_)) {
-    if (records_.unclosed_quote() > 0) {
-      throw InputError(source_, ", line ", records_.unclosed_quote(),
-                       ": a quote is never closed; close or remove it");
-    }
-    if (records_.size() == 0) throw InputError(source_, " has no data: it is empty");
-    const Index header = find_header();
-    if (records_.width(header) > max_columns)
-      throw InputError(source_, " has ", records_.width(header), " columns, and the limit is ",
-                       max_columns, "; leave some out");
-    for (Index k = 0; k < records_.width(header); ++k)
-      names_.emplace_back(records_.cell(header, k));
-    for (Index record = header + 1; record < records_.size(); ++record) {
-      if (is_data(record)) rows_.push_back(static_cast<std::int32_t>(record));
-    }
-    if (ends_with_total()) rows_.pop_back();
-    if (rows_.empty())
-      throw InputError(source_, " has no data: there are no rows below its header");
+      : source_(std::move(source)),
+        records_(std::make_shared<const detail::Records>(detail::split(std::move(text), source_))) {
+    const Index header = detail::find_header(*records_, source_);
+    for (Index k = 0; k < records_->width(header); ++k)
+      names_.emplace_back(records_->cell(header, k));
+    rows_ = detail::data_records(*records_, header, source_);
+  }
+
+  /// From columns in memory. Their labels are read as a file's cells are, so they may hold dates.
+  Sheet(Table table, std::string source = "the table")
+      : source_(std::move(source)),
+        table_(std::make_shared<const Table>(std::move(table))),
+        rows_(table_->rows()) {
+    if (rows_.empty()) throw InputError(source_, " has no data: it has no rows");
+    for (const Column& column : table_->columns()) names_.push_back(column.name);
+    std::iota(rows_.begin(), rows_.end(), 0);
   }
 
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
   [[nodiscard]] Index rows() const { return std::ssize(rows_); }
+
+  /// A cell of text without its padding. It is empty in a column that is typed as numbers.
   [[nodiscard]] std::string_view cell(Index row, Index column) const {
-    return records_.cell(rows_[row], column);
+    return records_ ? records_->cell(rows_[row], column) : trimmed(verbatim(row, column));
   }
-  [[nodiscard]] std::int32_t line(Index row) const { return records_.line(rows_[row]); }
+
+  /// The same as it was written.
+  [[nodiscard]] std::string_view verbatim(Index row, Index column) const {
+    if (records_) return records_->verbatim(rows_[row], column);
+    const auto* labels = std::get_if<Labels>(&table_->columns()[column].values);
+    return labels == nullptr ? std::string_view{} : (*labels)[rows_[row]];
+  }
+
+  /// Whether a column came as numbers or timestamps, and not as text.
+  [[nodiscard]] bool is_typed(Index column) const {
+    return table_ && std::holds_alternative<Numbers>(table_->columns()[column].values);
+  }
+  [[nodiscard]] bool is_timestamps(Index column) const {
+    return table_ && table_->columns()[column].timestamps;
+  }
+  /// A cell of such a column.
+  [[nodiscard]] double value(Index row, Index column) const {
+    return std::get<Numbers>(table_->columns()[column].values)[rows_[row]];
+  }
+
+  /// Any cell as text; a missing number is empty.
+  [[nodiscard]] std::string text(Index row, Index column) const {
+    if (!is_typed(column)) return std::string{cell(row, column)};
+    const double number = value(row, column);
+    if (is_missing(number)) return {};
+    return is_timestamps(column) ? timestamp_text(number) : pugmark::to_text(number);
+  }
 
   /// The column of exactly that name, or else the one that differs only in letter case or in a
   /// dBase type such as ",N,12,7".
@@ -67,94 +94,55 @@ class Sheet {
     throw InputError(source_, " has no column '", name, "'; its columns are ", quoted_list(names_));
   }
 
-  /// Keeps the rows for which `keep(row)` holds.
-  template <class Predicate>
-  void filter(Predicate keep) {
-    RowList kept;
-    for (Index row = 0; row < rows(); ++row) {
-      if (keep(row)) kept.push_back(rows_[row]);
-    }
-    rows_ = std::move(kept);
+  /// The given rows, in the given order. Messages still name them by their place in the source.
+  [[nodiscard]] Sheet take(RowList rows) const {
+    Sheet taken = *this;
+    for (auto& row : rows) row = rows_[row];
+    taken.rows_ = std::move(rows);
+    return taken;
   }
 
-  /// A table without columns yet, whose messages name the lines of the source.
+  /// A table without columns yet, whose messages name rows as this sheet's do.
   [[nodiscard]] Table empty_table() const {
-    RowList lines;
-    for (Index row = 0; row < rows(); ++row) lines.push_back(line(row));
+    RowList numbers;
+    for (Index row = 0; row < rows(); ++row) numbers.push_back(row_number(row));
     Table table;
-    table.name_rows("line", std::move(lines));
+    table.name_rows(row_noun(), std::move(numbers));
     return table;
   }
 
+  /// In a file, NA and its like are missing. A table in memory has marked its own missing labels.
   [[nodiscard]] Labels labels(Index column) const {
+    if (is_typed(column))
+      return Labels::encode(rows(), [&](Index row) { return text(row, column); });
     return Labels::encode(rows(), [&](Index row) {
-      return is_blank(cell(row, column)) ? std::string_view{} : cell(row, column);
+      const std::string_view label = cell(row, column);
+      return records_ && detail::is_blank(label) ? std::string_view{} : label;
     });
   }
 
-  [[nodiscard]] InputError error_at(Index row, Index column, std::string_view complaint) const {
-    return InputError(source_, ", line ", line(row), ", column '", names_[column], "': '",
-                      cell(row, column).substr(0, 80), "' ", complaint);
+  /// Such as "line 12" in a file, or "row 11" in memory.
+  [[nodiscard]] std::string place(Index row) const {
+    return concatenate(row_noun(), " ", row_number(row));
+  }
+
+  /// The opening of a message about a cell: its place and its text.
+  [[nodiscard]] std::string quote(Index row, Index column) const {
+    return concatenate(source_, ", ", place(row), ", column '", names_[column], "': '",
+                       text(row, column).substr(0, 80), "'");
   }
 
  private:
-  static Records split(std::string text, const std::string& source) {
-    // A longer line would cover the whole of one of these windows.
-    constexpr std::size_t window = max_line_bytes / 2;
-    for (std::size_t first = 0; first + window <= text.size(); first += window) {
-      if (std::string_view{text}.substr(first, window).find_first_of("\r\n") !=
-          std::string_view::npos)
-        continue;
-      throw InputError(source, ", line ", std::count(text.data(), &text[first], '\n') + 1,
-                       " is longer than ", window / 1000, " kB; check that the file is a table");
-    }
-    if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-    const char separator = Records::find_separator(text);
-    return {std::move(text), separator};
-  }
-
-  /// The first of the opening records with the most words. A title has fewer cells than the
-  /// header, and data has fewer words.
-  [[nodiscard]] Index find_header() const {
-    Index header = 0;
-    Index most = 0;
-    for (Index record = 0; record < std::min<Index>(records_.size(), 100); ++record) {
-      Index words = 0;
-      for (Index k = 0; k < records_.width(record); ++k) {
-        const std::string_view text = records_.cell(record, k);
-        words += !spells_missing(text) && !number(text, '.') && !number(text, ',') ? 1 : 0;
-      }
-      if (words > most) header = record;
-      most = std::max(most, words);
-    }
-    return header;
-  }
-
-  /// A spreadsheet's last row may sum the others.
-  [[nodiscard]] bool ends_with_total() const {
-    return rows() > 1 && cell(rows() - 1, 0) != cell(rows() - 2, 0) &&
-           is_one_of<6>(cell(rows() - 1, 0),
-                        {"total", "totals", "grand total", "sum", "mean", "average"});
-  }
-
-  /// False for the header again, as in files that were joined.
-  [[nodiscard]] bool is_data(Index record) const {
-    for (Index k = std::ssize(names_); k < records_.width(record); ++k) {
-      if (records_.cell(record, k).empty()) continue;
-      throw InputError(source_, ", line ", records_.line(record), " has ", records_.width(record),
-                       " cells and the header ", names_.size(),
-                       "; put quotes round a cell that holds the separator");
-    }
-    for (Index k = 0; k < std::ssize(names_); ++k) {
-      if (records_.cell(record, k) != names_[k]) return true;
-    }
-    return false;
+  [[nodiscard]] const char* row_noun() const { return records_ ? "line" : "row"; }
+  [[nodiscard]] std::int32_t row_number(Index row) const {
+    return records_ ? records_->line(rows_[row]) : rows_[row] + 1;
   }
 
   std::string source_;
-  Records records_;
+  std::shared_ptr<const detail::Records> records_;  // either this
+  std::shared_ptr<const Table> table_;              // or this
   std::vector<std::string> names_;
-  RowList rows_;
+  RowList rows_;  // each row's record, or its row of the table
 };
 
 }  // namespace pugmark::io

@@ -2,7 +2,6 @@
 
 #include <pugmark/io/cells.hpp>
 
-#include <iconv.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -14,20 +13,22 @@
 #include <string>
 #include <system_error>
 
-// From a file to UTF-8 text.
-
 namespace pugmark::io {
+
+namespace detail {
 
 inline constexpr std::size_t max_file_bytes = 4'000'000'000;
 
 inline std::string last_system_error() { return std::generic_category().message(errno); }
 
+}  // namespace detail
+
 /// The contents of a file, or of standard input for "-", unpacked if they are gzip.
 inline std::string read_bytes(const std::filesystem::path& path,
-                              std::size_t limit = max_file_bytes) {
+                              std::size_t limit = detail::max_file_bytes) {
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file{
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose};
-  if (!file) throw InputError("cannot open '", path.string(), "': ", last_system_error());
+  if (!file) throw InputError("cannot open '", path.string(), "': ", detail::last_system_error());
   const auto require_room = [&](std::uintmax_t size) {
     if (size > limit)
       throw InputError("'", path.string(), "' holds more than ", limit / 1'000'000,
@@ -56,34 +57,6 @@ inline std::string read_bytes(const std::filesystem::path& path,
   const char* const problem = gzerror(file.get(), &code);
   if (code != Z_OK) throw InputError("cannot read ", problem);
   return bytes;
-}
-
-/// `encoding` is any name that iconv knows.
-inline std::string to_utf8(std::string bytes, const std::string& encoding,
-                           const std::string& source) {
-  const Eigen::Map<const Eigen::Array<signed char, Eigen::Dynamic, 1>> codes{
-      reinterpret_cast<const signed char*>(bytes.data()), std::ssize(bytes)};
-  if (encoding == "UTF-8" && (bytes.empty() || codes.minCoeff() > 0))
-    return bytes;  // ASCII needs nothing
-  iconv_t opened = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(opened) == -1)
-    throw InputError("there is no encoding '", encoding, "'; `iconv -l` lists them");
-  const std::unique_ptr<std::remove_pointer_t<iconv_t>, decltype(&iconv_close)> converter{
-      opened, iconv_close};
-  std::string text((encoding == "UTF-8" ? 1 : 4) * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter.get(), &in, &unread, &out, &room);
-  text.resize(std::min(text.size() - room, text.find('\0')));
-  if (unread > 0 || text.data() + text.size() != out) {
-    throw InputError(source, ", line ", std::ranges::count(text, '\n') + 1, ": this is not ",
-                     encoding,
-                     " text; save it as CSV in UTF-8, or name its encoding, as in --encoding "
-                     "WINDOWS-1252 or --encoding UTF-16");
-  }
-  return text;
 }
 
 }  // namespace pugmark::io

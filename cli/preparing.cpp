@@ -1,0 +1,36 @@
+// The subcommands prepare and dives.
+
+#include "loading.hpp"
+#include "terminal.hpp"
+
+#include <pugmark/io/csv.hpp>
+#include <pugmark/study/dives.hpp>
+#include <pugmark/study/prepare.hpp>
+#include <pugmark/study/replay.hpp>
+
+namespace cli {
+
+int prepare(const Options& options) {
+  const io::Sheet sheet = study::read(options.file, options.recipe);
+  const study::StepTable steps =
+      study::prepare(sheet, options.recipe, options.solar, on_terminal());
+  io::CsvWriter writer{steps.table};
+  for (const auto& carried : steps.carried)
+    writer.add(sheet, carried.column, [&](Index row) { return steps.source_of(carried, row); });
+  writer.write(options.output, steps.table.rows());
+  return 0;
+}
+
+int dives(const Options& options) {
+  const DiveOptions settings{.threshold = options.threshold,
+                             .surface = options.surface.value_or(missing),
+                             .min_duration = options.min_duration.value_or(0),
+                             .max_gap = options.recipe.max_gap.value_or(DiveOptions{}.max_gap),
+                             .events = options.events};
+  const io::Sheet sheet = study::read(options.file, options.recipe);
+  write_table(study::dives(sheet, options.recipe, options.depth, settings, on_terminal()).table,
+              options.output);
+  return 0;
+}
+
+}  // namespace cli

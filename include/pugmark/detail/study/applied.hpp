@@ -1,0 +1,54 @@
+#pragma once
+
+#include <pugmark/analysis/applicability.hpp>
+#include <pugmark/study/plan.hpp>
+
+#include <cmath>
+
+// What comes before a model is applied to data.
+
+namespace pugmark::inline PUGMARK_ISA::study::detail {
+
+inline void warn_unless_converged(const Fit& fit, Notebook& notebook) {
+  if (!fit.message.empty())
+    notebook.warn(Note::Kind::convergence, "this model did not converge: ", fit.message, ".");
+}
+
+/// Refuses a fit that was stopped on its way to a maximum.
+inline void require_finished(const Fit& fit, bool force, Notebook& notebook) {
+  if ((fit.status == Status::iteration_limit || fit.status == Status::cancelled) && !force)
+    throw io::OptionError(fit.name, " did not converge: ", fit.message, ". Fit it again, or add ",
+                          option::force);
+  warn_unless_converged(fit, notebook);
+}
+
+/// Whether the data gives the log-likelihood that the fit had.
+inline bool is_own_data(const FitSummary& fit, const Problem& problem) {
+  return std::abs(Likelihood{problem}(problem.point()) - fit.log_likelihood) < 1e-3;
+}
+
+/// The model with intercepts for the data's unseen individuals. Unless forced, it refuses data that
+/// the model cannot describe.
+inline Model applied_model(const Fit& fit, const Tracks& tracks, bool force, Notebook& notebook) {
+  const int threads = notebook.control().threads;
+  checkpoint(notebook.control(), Task::applying);
+  Model model = fit.model;
+  try {
+    if (!force) require_familiar_covariates(fit.data.ranges, tracks);
+    if (!force) require_applicable(model, tracks);
+    model = with_new_levels(model, tracks, threads);
+  } catch (const Inapplicable& error) {
+    // An odd individual in the very data that was fitted is for the fit's checks to point out.
+    if (pugmark::detail::exact_ages(model, tracks) > pugmark::detail::max_ages ||
+        !is_own_data(fit, Problem{model, tracks}))
+      throw io::OptionError(error.what(), ". If the data is as it should be, add ", option::force);
+  }
+  for (const auto& [column, labels] : pugmark::detail::unseen_levels(fit.model, tracks))
+    notebook.fact(Note::Kind::covariates, "Estimated the random intercepts of ",
+                  counted(std::ssize(labels), "new level"), " of '", column,
+                  "' from their own rows.");
+  checkpoint(notebook.control(), Task::applying);
+  return model;
+}
+
+}  // namespace pugmark::inline PUGMARK_ISA::study::detail

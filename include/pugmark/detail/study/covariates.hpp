@@ -1,0 +1,163 @@
+#pragma once
+
+#include <pugmark/detail/study/rows.hpp>
+#include <pugmark/detail/terms/design.hpp>
+#include <pugmark/io/formula.hpp>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+// Loading what models read besides their streams: covariates, trials, pulls and known states.
+
+namespace pugmark::inline PUGMARK_ISA::study::detail {
+
+/// Levels that differ only in letter case or a last full stop may be one or two.
+inline void refuse_alike(const std::string& column, const Names& levels) {
+  const auto bare = [](std::string_view label) {
+    return label.substr(0, label.find_last_not_of('.') + 1);
+  };
+  for (const std::string& a : levels) {
+    for (const std::string& b : levels) {
+      if (a != b && io::same_letters(bare(a), bare(b)))
+        throw InputError("column '", column, "' has both '", a, "' and '", b,
+                         "'; spell them alike, or if they are two levels, less alike");
+    }
+  }
+}
+
+/// Whether a column that a formula names without a function is a factor.
+inline bool holds_labels(const Rows& rows, const std::string& column) {
+  if (column == "id" && (rows.is_derived(column) || !rows.has_column(column))) return true;
+  if (rows.is_derived(column)) return false;
+  const io::Sheet& sheet = rows.sheet;
+  const Index own = sheet.index(column);
+  return io::detail::has_values(sheet, own) && !io::detail::holds_numbers(sheet, own) &&
+         !io::detail::holds_dates_or_clock_times(sheet, own);
+}
+
+/// A column's levels in order. If it is loaded `as_numbers`, they are named as the library will
+/// name those numbers, so the cells 07 and 7:00 are both the level 7.
+inline Names levels_of(const Rows& rows, const std::string& column, bool as_numbers = false) {
+  Table table;
+  table.set(rows.read(column, !as_numbers));
+  Names names = table.labels(column).levels;
+  std::ranges::sort(names, {}, [](const std::string& name) {
+    return std::pair{io::plain_number(name).value_or(infinity), std::string_view{name}};
+  });
+  if (column != "id" && column != rows.id && names.size() <= Factor::max_levels)
+    refuse_alike(column, names);
+  return names;
+}
+
+/// Loads observations, which inserted rows lack, and returns the number of zeros among them.
+inline Index load_observations(Rows& rows, const std::string& name, bool as_labels = false) {
+  Column column = rows.read(name, as_labels);
+  // What prepare() filled in was not observed. Interpolated steps were asked for.
+  if (as_labels || (name != "step" && name != "angle"))
+    column.erase([&](Index row) { return rows.is_inserted(row); });
+  const Index zeros = as_labels ? 0 : std::ranges::count(std::get<Numbers>(column.values), 0.0);
+  rows.tracks.set(std::move(column));
+  return zeros;
+}
+
+/// Loads states that are given by their numbers or their names.
+inline void load_known_states(Rows& rows, const std::string& column) {
+  load_observations(rows, column, true);
+  const Labels labels = rows.tracks.table().labels(column);
+  const Words& names = rows.recipe.state_names;
+  Numbers numbers;
+  for (const std::string& level : labels.levels) {
+    const auto name = std::ranges::find_if(
+        names, [&](const std::string& own) { return io::same_letters(own, level); });
+    numbers.push_back(name != names.end() ? static_cast<double>(name - names.begin() + 1)
+                                          : io::plain_number(level).value_or(missing));
+  }
+  Numbers known;
+  for (const auto code : labels.codes) {
+    known.push_back(code == Labels::missing_code ? missing : numbers[code]);
+    if (code == Labels::missing_code || !is_missing(known.back())) continue;
+    throw io::OptionError("column '", column, "', ",
+                          rows.tracks.table().place(std::ssize(known) - 1), ": '",
+                          labels.levels[code],
+                          "' is not a state; give its number, or name every state in order with ",
+                          option::state_names);
+  }
+  rows.tracks.set({column, std::move(known)});
+}
+
+/// Loads one covariate of a formula, and fills it in the rows without a fix, or in all if the
+/// recipe says so.
+inline void load_covariate(Rows& rows, const Transition& formula, const std::string& name,
+                           bool as_numbers, Notebook& notebook) {
+  const io::Sheet& sheet = rows.sheet;
+  const bool has_fixes = rows.fixes || (sheet.find("inserted") && sheet.find("x"));
+  const Numbers x = has_fixes ? rows.numbers("x") : Numbers{};
+  const bool fill = rows.recipe.fill.value_or(false);
+  rows.tracks.set(rows.read(name, !as_numbers));
+  const auto column = rows.is_derived(name) ? std::nullopt : sheet.find(name);
+  double hours_per_row = 0;
+  if (column && io::detail::holds_dates_or_clock_times(sheet, *column)) {
+    hours_per_row = is_missing(rows.setting.interval)
+                        ? pugmark::detail::infer_time_step(formula, rows.tracks)
+                        : rows.setting.interval / 3600;
+  }
+  const Index filled = fill_covariate(
+      rows.tracks, name,
+      [&](Index row) { return fill || rows.is_inserted(row) || (has_fixes && is_missing(x[row])); },
+      hours_per_row);
+  if (filled > 0)
+    notebook.fact(Note::Kind::covariates, "Filled '", name, "' in ", counted(filled, "row"),
+                  " from the row before.");
+  try {
+    pugmark::detail::read_covariate(formula, rows.tracks, name);
+  } catch (const pugmark::detail::MissingCovariate& error) {
+    throw io::OptionError(error.what(),
+                          fill ? io::Message{} : io::Message{", or add ", option::fill});
+  }
+}
+
+/// The columns that any term of any of the models reads as numbers. A term that wants levels can
+/// make them from numbers, but not the reverse.
+inline Names numeric_columns(const std::vector<Model>& models) {
+  Names columns;
+  for (const Model& model : models) {
+    for (const auto* formula : model.formulas()) {
+      for (const std::string& name : formula->covariates()) {
+        if (!formula->levels().contains(name)) pugmark::detail::locate_covariates({name}, columns);
+      }
+    }
+  }
+  return columns;
+}
+
+/// Loads each column once, however many of the models read it.
+inline void load_covariates(Rows& rows, const std::vector<Model>& models, const Names& numeric,
+                            Notebook& notebook) {
+  Names loaded{rows.tracks.keys().id, rows.tracks.keys().track};
+  Names observed;
+  for (const Model& model : models) {
+    for (const auto* formula : model.formulas()) {
+      for (const std::string& name : formula->covariates()) {
+        if (std::ranges::count(loaded, name) > 0) continue;
+        loaded.push_back(name);
+        load_covariate(rows, *formula, name, std::ranges::count(numeric, name) > 0, notebook);
+      }
+    }
+    for (const auto& effect : model.layout().effects()) {
+      if (std::ranges::count(effect.pulls, "goal") > 0 && !rows.has_column("goal"))
+        throw io::OptionError("toward(goal) needs ", option::goal,
+                              ": a place, or a compass bearing");
+      pugmark::detail::locate_covariates(effect.pulls, observed);
+    }
+    for (const auto& stream : model.streams()) {
+      if (!stream->about.trials_column.empty())
+        pugmark::detail::locate_covariates({stream->about.trials_column}, observed);
+    }
+  }
+  for (const std::string& name : observed) load_observations(rows, name);
+  const std::string& known = models.front().known_states;
+  if (!known.empty() && rows.has_column(known)) load_known_states(rows, known);
+}
+
+}  // namespace pugmark::inline PUGMARK_ISA::study::detail

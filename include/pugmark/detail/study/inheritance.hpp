@@ -1,0 +1,48 @@
+#pragma once
+
+#include <pugmark/detail/study/keys.hpp>
+
+#include <algorithm>
+#include <string>
+
+// Where a user's recipe is silent, a model's own holds. Conditions and dates depend on the rows, so
+// filters.hpp, keys.hpp and fixes.hpp take those over.
+
+namespace pugmark::inline PUGMARK_ISA::study::detail {
+
+template <class Value>
+void inherit(Value& given, const Value& saved) {
+  if (given == Value{}) given = saved;
+}
+
+/// Takes the columns that the sheet has. Those that it lacks are looked for by their usual names.
+inline void inherit_columns(const io::Sheet& sheet, Recipe& recipe, const Recipe& saved) {
+  const auto present = [&](const std::string& name) {
+    return name == none || (!name.empty() && sheet.find(name));
+  };
+  if (present(saved.id)) inherit(recipe.id, saved.id);
+  if (std::ranges::all_of(saved.time, present)) inherit(recipe.time, saved.time);
+  if (!(recipe.lon + recipe.x).empty() || !present(saved.lon + saved.x) ||
+      !present(saved.lat + saved.y))
+    return;
+  recipe.lon = saved.lon;
+  recipe.lat = saved.lat;
+  recipe.x = saved.x;
+  recipe.y = saved.y;
+}
+
+inline void inherit_settings(Recipe& recipe, const Recipe& saved) {
+  inherit(recipe.interval, saved.interval);
+  inherit(recipe.max_gap, saved.max_gap);
+  inherit(recipe.tolerance, saved.tolerance);
+  inherit(recipe.max_speed, saved.max_speed);
+  inherit(recipe.interpolate, saved.interpolate);
+  inherit(recipe.goal, saved.goal);
+  inherit(recipe.zeros, saved.zeros);
+  inherit(recipe.lengths, saved.lengths);
+  inherit(recipe.fill, saved.fill);
+  inherit(recipe.state_names, saved.state_names);
+  recipe.units.insert(saved.units.begin(), saved.units.end());
+}
+
+}  // namespace pugmark::inline PUGMARK_ISA::study::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <pugmark/data/clock.hpp>
+#include <pugmark/io/cells.hpp>
+#include <pugmark/study/plan.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+// Rows to simulate on, where the user gives none.
+
+namespace pugmark::inline PUGMARK_ISA::study::detail {
+
+/// Those that need no data: the time of a cycle, and the labels of random intercepts.
+inline void add_covariates(const Transition& terms, Numbers phase, Table& table) {
+  if (const auto& cycle = terms.cycle()) {
+    for (double& time : phase) time = std::fmod(time, cycle->period);
+    // Formulas that share a column need the longest of their cycles.
+    const std::string& name = terms.covariates()[cycle->covariate];
+    if (!table.has(name) || ends_of(phase)[1] > ends_of(table.numbers(name))[1])
+      table.set({name, std::move(phase)});
+  }
+  for (const auto& [name, levels] : terms.levels()) {
+    if (levels.back().empty()) table.set({name, table.numbers("id")});
+  }
+}
+
+/// Tracks from midnight on 1 January 2000, with a time of day or of the cycle if the model has one.
+inline Tracks invented_tracks(const Fit& fit, Index tracks, Index rows) {
+  constexpr Index most_rows = 50'000'000;
+  if (tracks < 1 || rows < 1)
+    throw InputError("cannot simulate ", tracks, " tracks of ", rows, " rows; ask for 1 or more");
+  if (rows * tracks > most_rows)
+    throw InputError("that is more than ", most_rows, " rows in all; ask for fewer");
+  const Model& model = fit.model;
+  const double recorded = fit.data.recipe.interval.value_or(missing);
+  const double step = model.time_step > 0 ? model.time_step : (recorded > 0 ? recorded / 3600 : 1);
+  const double seconds = recorded > 0 ? recorded : 3600 * step;
+  // These are new individuals, so none may have the label of one with fitted intercepts.
+  double first_id = 1;
+  for (const auto& [column, labels] : pugmark::detail::random_levels(model)) {
+    for (const std::string& label : labels)
+      first_id = std::max(first_id, std::floor(io::plain_number(label).value_or(0)) + 1);
+  }
+  Numbers id;
+  Numbers time;
+  Numbers phase;
+  for (Index k = 0; k < rows * tracks; ++k) {
+    const std::ldiv_t place = std::ldiv(k, rows);
+    id.push_back(static_cast<double>(place.quot) + first_id);
+    time.push_back(10957 * seconds_per_day + seconds * static_cast<double>(place.rem));
+    phase.push_back(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9);
+  }
+  Table table;
+  table.set({"id", std::move(id)});
+  table.set(Column::of_timestamps("timestamp", std::move(time)));
+  for (const Transition* terms : model.formulas()) add_covariates(*terms, phase, table);
+  Names lacking = model.covariates();
+  std::erase_if(lacking, [&](const std::string& name) { return table.has(name); });
+  if (!lacking.empty())
+    throw InputError("the model needs ", quoted_list(lacking),
+                     "; simulate on a table that has them");
+  return Tracks{std::move(table), {.id = "id"}};
+}
+
+}  // namespace pugmark::inline PUGMARK_ISA::study::detail

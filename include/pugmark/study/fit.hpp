@@ -1,0 +1,86 @@
+#pragma once
+
+#include <pugmark/analysis/applicability.hpp>
+#include <pugmark/fit/fit.hpp>
+#include <pugmark/select/selection.hpp>
+#include <pugmark/study/plan.hpp>
+#include <pugmark/study/results.hpp>
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace pugmark::inline PUGMARK_ISA::study {
+
+namespace detail {
+
+inline FitOptions fit_options(const Plan& plan, const Search& search, const Control& control) {
+  return {.starts = search.starts,
+          .effort = search.effort,
+          .seed = search.seed,
+          .threads = control.threads,
+          .progress = progress_of(control, Task::fitting),
+          .ordered_zeros = plan.data.record.recipe.zeros != Zeros::mass};
+}
+
+}  // namespace detail
+
+/// A model that was fitted to this data, with the data's recipe.
+inline Fit with_recipe(const Fitted<>& fitted, const Data& data, const Search& search = {}) {
+  Fit fit{fitted, data.record, search};
+  fit.data.ranges = covariate_ranges(fitted.model, data.tracks);
+  return fit;
+}
+
+/// Fits a plan's one model.
+inline Fit fit(const Plan& plan, const Search& search = {}, const Control& control = {}) {
+  if (plan.models.size() != 1)
+    throw io::OptionError("these options describe ", plan.models.size(),
+                          " models; fit one, or compare them with ", option::select);
+  return with_recipe(pugmark::fit(plan.models.front(), plan.data.tracks,
+                                  detail::fit_options(plan, search, control)),
+                     plan.data, search);
+}
+
+/// Fits all of a plan's models and ranks them; with `folds`, also by cross-validation.
+inline Selection select(const Plan& plan, const Search& search = {},
+                        const std::optional<Folds>& folds = {}, const Control& control = {}) {
+  int started = 0;
+  SelectOptions options{.fit = detail::fit_options(plan, search, control),
+                        .folds = folds,
+                        .on_candidate = [&](const Model&) { ++started; }};
+  if (control.progress) {
+    options.fit.progress = [&](const Progress& done) {
+      return control.progress({done, Task::fitting, started, static_cast<int>(plan.models.size())});
+    };
+  }
+  return pugmark::select(plan.models, plan.data.tracks, options);
+}
+
+/// A row for each candidate, with its criteria and their differences and weights.
+inline Table ranking(const Selection& selection) {
+  Table table;
+  const auto add = [&](const std::string& name, auto property) {
+    std::vector<decltype(property(selection.rows.front()))> values;
+    for (const Ranked& row : selection.rows) values.push_back(property(row));
+    table.set({name, std::move(values)});
+  };
+  add("transition", [](const Ranked& row) { return chain_name(row.model); });
+  add("families", [](const Ranked& row) { return emission_name(row.model); });
+  add("groups", [](const Ranked& row) -> double { return row.model.groups(); });
+  add("states", [](const Ranked& row) -> double { return row.model.states(); });
+  add("log_likelihood", [](const Ranked& row) { return row.comparable_log_likelihood(); });
+  add("free_parameters", [](const Ranked& row) { return row.free_parameters; });
+  for (std::size_t k = 0; const std::string name : {"aic", "bic", "icl"}) {
+    add(name, [k](const Ranked& row) { return row.standings[k].value; });
+    add("delta_" + name, [k](const Ranked& row) { return row.standings[k].difference; });
+    add("weight_" + name, [k](const Ranked& row) { return row.standings[k].weight; });
+    ++k;
+  }
+  add("cross_validated", [](const Ranked& row) { return row.cross_validated; });
+  add("status", [](const Ranked& row) { return std::string{to_text(row.status)}; });
+  return table;
+}
+
+}  // namespace pugmark::inline PUGMARK_ISA::study
