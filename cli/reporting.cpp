@@ -46,8 +46,6 @@ int report(const Options& options) {
   // With --tables alone, no page is wanted.
   if (options.output != "-" || options.tables.empty()) asked.page = options.output;
   const study::Fit fit = load_fit(options);
-  if (!fit.message.empty())
-    note(concatenate("Warning: this model did not converge: ", fit.message, "."));
   const study::Data data = load_data(fit, load_sheet(fit, options), options);
   study::Assessment assessment{fit, data, options.force, on_terminal(options.threads)};
   write_report(asked, assessment);

@@ -113,6 +113,43 @@ TEST_CASE("a simulated hour runs through the day beside an effect of 12 hours",
   CHECK(shell.numbers("rows.csv", "hour")[23] == 23);
 }
 
+TEST_CASE("a column is read as a number and as levels at once, however it is spelled",
+          "[command_models]") {
+  const Scratch shell{PUGMARK_PROGRAM};
+  Random random{1};
+  std::string text = "year,clock,y\n";
+  for (const int year : {2001, 2002, 2010, 2011, 2020}) {
+    for (int row = 0; row < 120; ++row)
+      text += concatenate(year, ".0,0", 2 * (row % 5), ":00,",
+                          0.5 * (year - 2000) + random.normal(), "\n");
+  }
+  shell.write("years.csv", text);
+  const std::string fit = " years.csv --stream y:normal --states 1 ";
+  shell("pugmark fit" + fit + "--effect 'y:mean ~ year + random(year)' -o trend.json");
+  CHECK_THAT(io::load_model(shell.path("trend.json")).model.get("y", "mean:year")[0],
+             near(0.5, 0.03));
+  CHECK_THAT(shell("pugmark decode trend.json years.csv").err, !mentions("new level"));
+  shell("pugmark fit" + fit +
+        "--effect 'y:mean ~ sinusoidal(clock)' --effect 'y:sd ~ factor(clock)' -o clock.json && "
+        "pugmark report clock.json years.csv -o clock.html");
+  // The best model has only the factor, but its levels were named beside a candidate with the
+  // number.
+  shell(
+      "pugmark select years.csv --stream y:normal --states 2 --transition year --transition "
+      "'factor(year)' --json > both.json");
+  shell.write("factor.json", Json::parse(shell.text("both.json"))[1].dump());
+  shell("pugmark decode factor.json years.csv");
+}
+
+TEST_CASE("a simulated trend goes on past its cycle", "[command_models]") {
+  const Scratch shell{PUGMARK_PROGRAM};
+  Model model = Hmm{2, Normal{"y"}, Terms{Sinusoidal{"day", 7}, Logistic{"day"}}};
+  model.parameters().emission << 0, 4, 1, 2;
+  io::save_model(shell.path("model.json"), model);
+  shell("pugmark simulate model.json --rows 20 -o rows.csv");
+  CHECK(shell.numbers("rows.csv", "day")[19] == 19);
+}
+
 TEST_CASE("a pull toward a place is found from positions", "[command_models]") {
   const Scratch shell{PUGMARK_PROGRAM};
   Random random{1};

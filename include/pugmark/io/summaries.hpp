@@ -2,7 +2,6 @@
 
 #include <pugmark/analysis/estimate.hpp>
 #include <pugmark/data/clock.hpp>
-#include <pugmark/detail/analysis/typical.hpp>
 #include <pugmark/io/text_table.hpp>
 #include <pugmark/select/ranking.hpp>
 
@@ -13,10 +12,14 @@
 
 namespace pugmark::io {
 
+namespace detail {
+
 /// To one decimal, if smooths make it a fraction.
 inline std::string parameter_count(const FitSummary& fit) {
   return fixed(fit.free_parameters, fit.smooths.empty() ? 0 : 1);
 }
+
+}  // namespace detail
 
 /// One line per candidate. A column that is the same for all is left out.
 inline TextTable selection_table(const Selection& selection) {
@@ -41,7 +44,8 @@ inline TextTable selection_table(const Selection& selection) {
     table.row(chain_name(row.model));
     if (families) table.add(emission_name(row.model));
     if (groups) table.add(row.model.groups());
-    table.add(row.model.states(), fixed(row.comparable_log_likelihood(), 3), parameter_count(row));
+    table.add(row.model.states(), fixed(row.comparable_log_likelihood(), 3),
+              detail::parameter_count(row));
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).value, 1));
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).difference, 1));
     table.add(fixed(row.by(Criterion::aic).weight, 2), fixed(row.by(Criterion::bic).weight, 2));
@@ -98,40 +102,10 @@ inline std::string describe(const Model& model) {
 
 inline std::string describe_fit(const FitSummary& fit) {
   return concatenate("Log-likelihood ", fixed(fit.log_likelihood, 3), ", with ",
-                     parameter_count(fit), fit.smooths.empty() ? " free" : " effective",
+                     detail::parameter_count(fit), fit.smooths.empty() ? " free" : " effective",
                      fit.free_parameters == 1 ? " parameter" : " parameters", " and ",
                      counted(fit.observed_rows, "observed row"), ". AIC ", fixed(fit.aic(), 1),
                      ", BIC ", fixed(fit.bic(), 1), ".");
-}
-
-/// Such as " averaged over hour, at habitat fen"; empty without covariates.
-inline std::string held_at(const Transition& transition,
-                           const pugmark::detail::TypicalCycle& typical) {
-  std::string averaged;
-  std::string held;
-  for (std::size_t k = 0; k < typical.held.size(); ++k) {
-    const std::string& name = transition.inputs()[k].column;
-    const Names& levels = transition.inputs()[k].levels;
-    if (typical.goes_round[k]) {
-      averaged += concatenate(averaged.empty() ? " averaged over " : " and ", name);
-      continue;
-    }
-    const std::string text = levels.empty() ? rounded(typical.held[k], 3)
-                                            : levels[static_cast<std::size_t>(typical.held[k])];
-    held += concatenate(held.empty() ? " at " : ", ", text.empty() ? "a typical " : "", name,
-                        text.empty() ? "" : " ", text);
-  }
-  return concatenate(averaged, averaged.empty() || held.empty() ? "" : ",", held);
-}
-
-/// Such as "9.8 h" or "45 min".
-inline std::string rounded_duration(double seconds) {
-  if (is_missing(seconds)) return "NA";
-  for (const auto& [unit, name] :
-       {std::pair{seconds_per_day, " d"}, {3600.0, " h"}, {60.0, " min"}}) {
-    if (seconds >= 2 * unit) return rounded(seconds / unit, 2) + name;
-  }
-  return rounded(seconds, 2) + " s";
 }
 
 /// What the search saw, in a sentence.

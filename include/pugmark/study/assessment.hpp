@@ -22,7 +22,8 @@ class Assessment {
   /// The column under which a check finds each row's hour. No file's column starts with a space.
   static constexpr const char* hour_column = " hour";
 
-  /// Unless forced, it refuses other data than the model's own if the model cannot describe it.
+  /// It refuses data that the model cannot describe. `force` skips that check, which the data that
+  /// has just been fitted does not need.
   Assessment(const Fit& given, const Data& subject, bool force = false, const Control& control = {})
       : fit(given), data(&subject), notes(subject.notes) {
     detail::Notebook notebook{control};
@@ -32,10 +33,10 @@ class Assessment {
     problem_ = std::make_shared<const Problem>(fit.model, tracks);
     own_data = detail::is_own_data(fit, problem());
     observed = observed_rows(fit.model, tracks);
-    probabilities = smoothed_probabilities(fit.model, tracks);
-    counts = state_counts(fit.model, tracks);
+    probabilities = smoothed_probabilities(problem(), tracks);
+    counts = state_counts(probabilities, observed, tracks);
     detail::checkpoint(control, Task::assessing);
-    mean_bouts = pugmark::mean_bouts(fit.model, tracks, control.threads);
+    mean_bouts = pugmark::mean_bouts(problem(), tracks, control.threads);
     coverage = pugmark::coverage(fit.model, tracks, subject.setting.time, subject.setting.interval);
     find_hours();
     detail::checkpoint(control, Task::assessing);
@@ -71,7 +72,7 @@ class Assessment {
   const Uncertainty& uncertainty(const Control& control = {}) {
     if (!uncertainty_) {
       uncertainty_ = std::make_shared<const Uncertainty>(
-          fit.model, data->tracks,
+          problem(), data->tracks,
           UncertaintyOptions{.threads = control.threads,
                              .progress = detail::progress_of(control, Task::assessing)});
     }
@@ -97,7 +98,7 @@ class Assessment {
     hours = data->setting.hour;
     const Transition& transition = fit.model.transition();
     if (const auto& cycle = transition.cycle(); cycle && cycle->period == 24) {
-      hours = data->tracks.table().numbers(transition.covariates()[cycle->covariate]);
+      hours = data->tracks.table().numbers(cycle->column);
       for (double& hour : hours) hour = hour_of_day(3600 * hour);
     }
     if (std::ranges::adjacent_find(hours, std::not_equal_to{}) == hours.end()) hours.clear();

@@ -45,12 +45,14 @@ inline void account_for_gaps(const Data& data, const std::vector<bool>& observed
 inline NotedTable decode(const Fit& fit, const Data& data, const DecodeOptions& options = {},
                          const Control& control = {}) {
   detail::Notebook notebook{control};
-  detail::require_finished(fit, options.force, notebook);
+  detail::require_finished(fit, options.force);
   const Tracks& tracks = data.tracks;
   const Model model = detail::applied_model(fit, tracks, options.force, notebook);
-  std::vector<int> path = options.local ? std::vector<int>(tracks.rows()) : viterbi(model, tracks);
+  const Problem problem{model, tracks};
+  std::vector<int> path =
+      options.local ? std::vector<int>(tracks.rows()) : viterbi(problem, tracks);
   detail::checkpoint(control, Task::applying);
-  const Matrix probabilities = smoothed_probabilities(model, tracks);
+  const Matrix probabilities = smoothed_probabilities(problem, tracks);
   for (Index row = 0; options.local && row < tracks.rows(); ++row)
     probabilities.row(row).maxCoeff(&path[row]);
 

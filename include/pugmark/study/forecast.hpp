@@ -16,7 +16,7 @@ namespace pugmark::inline PUGMARK_ISA::study {
 inline NotedTable forecast(const Fit& fit, const Data& data, const ForecastOptions& options = {},
                            bool force = false, const Control& control = {}) {
   detail::Notebook notebook{control};
-  detail::require_finished(fit, force, notebook);
+  detail::require_finished(fit, force);
   const Model model = detail::applied_model(fit, data.tracks, force, notebook);
   const Forecast result = pugmark::forecast(model, data.tracks, options);
 

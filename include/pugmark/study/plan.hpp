@@ -37,6 +37,17 @@ inline bool is_positive(Support support) {
   return support == Support::positive || support == Support::positive_or_zero;
 }
 
+/// What a user should know of a saved model before it is applied.
+inline void warn_of_model(const Fit& fit, Notebook& notebook) {
+  if (!fit.message.empty())
+    notebook.warn(Note::Kind::convergence, "this model did not converge: ", fit.message, ".");
+  for (const auto* formula : fit.model.formulas()) {
+    for (const auto& [column, levels] : formula->as_index())
+      notebook.warn(Note::Kind::covariates, "an earlier release fitted this model's trend in '",
+                    column, "' to the order of its levels, not to their values; fit it again.");
+  }
+}
+
 /// Refuses names that are not distinct, or that suit none of the models.
 inline void check_state_names(const Names& names, const std::vector<Model>& models) {
   const bool distinct = std::set(names.begin(), names.end()).size() == names.size();

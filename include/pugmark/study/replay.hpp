@@ -31,6 +31,7 @@ enum class Columns : std::uint8_t {
 inline Data replay(const Fit& fit, const io::Sheet& sheet, const Recipe& changes = {},
                    const Control& control = {}, Columns wanted = Columns::all) {
   detail::Notebook notebook{control};
+  detail::warn_of_model(fit, notebook);
   const std::vector<Model> models{fit.model};
   detail::check_state_names(changes.state_names, models);
   const Names streams = fit.model.layout().columns();
@@ -38,7 +39,7 @@ inline Data replay(const Fit& fit, const io::Sheet& sheet, const Recipe& changes
       sheet, changes, fit.data, wanted == Columns::all || fit.data.prepared ? streams : Names{},
       notebook);
   Names numeric = detail::numeric_columns(models);
-  pugmark::detail::locate_covariates(fit.data.numbered, numeric);
+  pugmark::detail::locate_names(fit.data.numbered, numeric);
   detail::load_covariates(rows, models, numeric, notebook);
   if (wanted == Columns::all) {
     detail::declare_lengths(rows.recipe, streams);

@@ -24,7 +24,7 @@ inline std::vector<Model> models_of(Candidates grid, const Specification& specif
       .levels =
           [&](const std::string& column, bool forced) {
             if (!forced && !holds_labels(rows, column)) return Names{};
-            pugmark::detail::locate_covariates({column}, factors);
+            pugmark::detail::locate_names({column}, factors);
             return levels_of(rows, column, std::ranges::count(numbered, column) > 0);
           },
       .range = [&](const std::string& column) { return ends_of(rows.numbers(column)); }};
@@ -60,7 +60,7 @@ inline Plan set_up(const io::Sheet& sheet, const Recipe& recipe = {},
   const auto streams = detail::stream_choices(specification.streams);
   Names columns;
   for (const auto& families : streams)
-    pugmark::detail::locate_covariates(families.front().columns, columns);
+    pugmark::detail::locate_names(families.front().columns, columns);
   detail::Rows rows = detail::arrange_rows(sheet, recipe, {}, columns, notebook);
   detail::declare_lengths(rows.recipe, columns);
   const Candidates grid{.states = detail::counts_of(option::states, specification.states),

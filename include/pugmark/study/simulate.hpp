@@ -1,7 +1,6 @@
 #pragma once
 
 #include <pugmark/data/geodesy.hpp>
-#include <pugmark/detail/study/applied.hpp>
 #include <pugmark/detail/study/invented_tracks.hpp>
 #include <pugmark/inference/positions.hpp>
 #include <pugmark/inference/simulate.hpp>
@@ -65,14 +64,11 @@ inline void place_on_globe(Tracks& tracks, double lon, double lat) {
   tracks.set({"latitude", std::move(places[1])});
 }
 
-inline NotedTable simulate_on(const Fit& fit, const Tracks& layout, const SimulateOptions& options,
-                              const Control& control) {
-  Notebook notebook{control};
-  warn_unless_converged(fit, notebook);
-  const Model& model = fit.model;
-  checkpoint(control, Task::simulating);
+inline NotedTable simulate_on(const Model& model, const Tracks& layout,
+                              const SimulateOptions& options, Notebook& notebook) {
+  checkpoint(notebook.control(), Task::simulating);
   Simulation result = pugmark::simulate(model, layout, options.seed);
-  checkpoint(control, Task::simulating);
+  checkpoint(notebook.control(), Task::simulating);
   const bool positions = options.positions || options.gps_error != 0 || options.collar;
   if (positions) walk(result.tracks, model, options);
 
@@ -81,8 +77,8 @@ inline NotedTable simulate_on(const Fit& fit, const Tracks& layout, const Simula
     place_on_globe(result.tracks, (*options.collar)[0], (*options.collar)[1]);
     names.insert(names.end(), {"timestamp", "longitude", "latitude"});
   } else {
-    pugmark::detail::locate_covariates(model.covariates(), names);
-    pugmark::detail::locate_covariates(model.layout().columns(), names);
+    pugmark::detail::locate_names(model.covariates(), names);
+    pugmark::detail::locate_names(model.layout().columns(), names);
     if (layout.table().has(model.known_states)) names.push_back(model.known_states);
     if (positions) names.insert(names.end(), {"x", "y"});
   }
@@ -108,8 +104,10 @@ inline NotedTable simulate_on(const Fit& fit, const Tracks& layout, const Simula
 /// New individuals, from midnight. The model may have no covariates but time and random intercepts.
 inline NotedTable simulate(const Fit& fit, const SimulateOptions& options = {},
                            const Control& control = {}) {
-  return detail::simulate_on(fit, detail::invented_tracks(fit, options.tracks, options.rows),
-                             options, control);
+  detail::Notebook notebook{control};
+  detail::warn_of_model(fit, notebook);
+  return detail::simulate_on(fit.model, detail::invented_tracks(fit, options.tracks, options.rows),
+                             options, notebook);
 }
 
 /// On the rows and covariates of some data.
@@ -117,7 +115,8 @@ inline NotedTable simulate(const Fit& fit, const Data& data, const SimulateOptio
                            const Control& control = {}) {
   if (options.collar)
     throw io::OptionError(option::collar, " makes its own rows; leave out either it or the data");
-  return detail::simulate_on(fit, data.tracks, options, control);
+  detail::Notebook notebook{control};
+  return detail::simulate_on(fit.model, data.tracks, options, notebook);
 }
 
 }  // namespace pugmark::inline PUGMARK_ISA::study

@@ -83,8 +83,9 @@ inline void add_check_tables(const Subject& subject, Drafts& tables) {
         concatenate("From ", timed.rows(), " rows, in stretches spread over the tracks.");
   }
   const int max_lag = pugmark::detail::lags_to_check(timed);
-  for (std::size_t s = 0; const Residuals& residuals : pseudo_residuals(
-                              *subject.model, *subject.tracks, 1, subject.control->threads)) {
+  for (std::size_t s = 0;
+       const Residuals& residuals : pseudo_residuals(subject.assessment->problem(), *subject.tracks,
+                                                     1, subject.control->threads)) {
     if (subject.dives && subject.about(s).support != Support::binary &&
         subject.about(s).levels.empty())
       add_boxes(subject, s, tables["box_plots"]);

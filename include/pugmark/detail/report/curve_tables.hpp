@@ -13,7 +13,8 @@
 namespace pugmark::inline PUGMARK_ISA::report::detail {
 
 /// The name of a factor's level; nothing for a number.
-inline Cell level_of(const Transition& transition, const std::string& covariate, double at) {
+inline Cell level_of(const pugmark::detail::Formula& transition, const std::string& covariate,
+                     double at) {
   const auto factor = transition.levels().find(covariate);
   return factor == transition.levels().end()
              ? Cell{}
@@ -21,7 +22,7 @@ inline Cell level_of(const Transition& transition, const std::string& covariate,
 }
 
 /// The values of a covariate at which its curves are drawn.
-inline Numbers grid_of(const Subject& subject, const Transition& transition,
+inline Numbers grid_of(const Subject& subject, const pugmark::detail::Formula& transition,
                        const std::string& covariate) {
   Numbers values = pugmark::detail::read_covariate(transition, *subject.tracks, covariate);
   pugmark::detail::sort_numbers(values);
@@ -48,9 +49,8 @@ inline void add_curves(const Subject& subject, const Uncertainty& uncertainty, b
     subject.checkpoint();
     const Numbers grid = grid_of(subject, transition, name);
     const auto level = [&](double at) { return level_of(transition, name, at); };
-    const bool periodic = cycle && transition.covariates()[cycle->covariate] == name &&
-                          subject.model->time_step > 0 &&
-                          subject.model->layout().dwell() == nullptr;
+    const bool periodic =
+        cycle && cycle->column == name && subject.model->time_step > 0 && transition.is_markov();
     for (int group = 0; group < subject.model->groups(); ++group) {
       for (const CurvePoint& point : transition.memoryless()
                                          ? std::vector<CurvePoint>{}

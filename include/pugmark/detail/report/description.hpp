@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/detail/model/relabel.hpp>
+#include <pugmark/detail/report/phrases.hpp>
 #include <pugmark/detail/report/subject.hpp>
 #include <pugmark/io/model_json.hpp>
 #include <pugmark/io/summaries.hpp>
@@ -37,7 +38,7 @@ inline void describe_states(const Subject& subject, const std::string& unit, io:
   for (int state = 0; state < subject.model->states(); ++state) {
     const double rows = subject.assessment->mean_bouts[state];
     const std::string bout =
-        interval > 0 ? io::rounded_duration(rows * interval) : io::rounded(rows, 2) + " rows";
+        interval > 0 ? rounded_duration(rows * interval) : io::rounded(rows, 2) + " rows";
     const double mean =
         pugmark::detail::leading_mean(*subject.model, subject.model->parameters(), state);
     summary.push_back(
@@ -59,7 +60,7 @@ inline io::Json description_of(const Subject& subject) {
   Names hours;
   for (const auto* terms : fit.model.formulas()) {
     if (const auto& cycle = terms->cycle(); cycle && cycle->period == 24)
-      hours.push_back(terms->covariates()[cycle->covariate]);
+      hours.push_back(cycle->column);
   }
   auto units = record.recipe.units;
   const auto axis = [&](const char* name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/detail/analysis/long_run.hpp>
+#include <pugmark/detail/report/phrases.hpp>
 #include <pugmark/detail/report/subject.hpp>
 #include <pugmark/io/summaries.hpp>
 
@@ -66,9 +67,9 @@ inline void add_transitions(const Uncertainty& uncertainty, const Names& states,
       ++k;
     }
   }
-  table.note = io::held_at(model.transition(), typical);
+  table.note = held_at(model.transition(), typical);
   if (!table.note.empty()) table.note = concatenate("They are", table.note, ".");
-  if (model.layout().dwell() != nullptr)
+  if (!model.transition().is_markov())
     table.note = concatenate("They apply when a bout ends. ", table.note);
 }
 

@@ -99,9 +99,10 @@ inline void add_series(const Subject& subject, Draft& table) {
 
 /// `most` limits the individuals.
 inline void add_time_budgets(const Subject& subject, Index most, Draft& table) {
-  const Matrix counts = subject.duration.empty()
-                            ? subject.assessment->counts
-                            : state_counts(*subject.model, *subject.tracks, subject.duration);
+  const Matrix counts = subject.duration.empty() ? subject.assessment->counts
+                                                 : state_counts(subject.assessment->probabilities,
+                                                                subject.assessment->observed,
+                                                                *subject.tracks, subject.duration);
   for (Index individual = 0; individual < std::min(counts.rows(), most); ++individual) {
     const double total = counts.row(individual).sum();
     for (Index state = 0; total > 0 && counts.cols() > 1 && state < counts.cols(); ++state)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/detail/analysis/long_run.hpp>
+#include <pugmark/detail/report/phrases.hpp>
 #include <pugmark/io/summaries.hpp>
 #include <pugmark/study/assessment.hpp>
 
@@ -41,7 +42,7 @@ inline void write_activity(std::ostream& out, const study::Assessment& assessmen
   const auto heading = [](int state) { return concatenate("state ", state + 1); };
   const double interval = assessment.data->setting.interval;
   const auto length = [&](double rows) {
-    return interval > 0 ? io::rounded_duration(rows * interval) : io::fixed(rows, 1);
+    return interval > 0 ? rounded_duration(rows * interval) : io::fixed(rows, 1);
   };
   const std::string unit = interval > 0 ? "" : ", in rows";
   io::TextTable states{{""}};
@@ -80,11 +81,11 @@ inline void write_activity(std::ostream& out, const study::Assessment& assessmen
 inline void write_transitions(std::ostream& out, const Uncertainty& uncertainty,
                               std::vector<NamedParameter> parameters) {
   const Model& model = uncertainty.model();
-  const std::string held = io::held_at(model.transition(), uncertainty.typical_cycle());
+  const std::string held = held_at(model.transition(), uncertainty.typical_cycle());
   const pugmark::detail::LongRun average{model.transition(), uncertainty.typical_cycle()};
   for (int group = 0; group < model.groups(); ++group) {
     out << "\nTransition probabilities"
-        << (model.layout().dwell() != nullptr ? " when a bout ends" : "")
+        << (model.transition().is_markov() ? "" : " when a bout ends")
         << (model.groups() > 1 ? concatenate(" in group ", group + 1) : "") << held << ":\n"
         << io::state_table(average(model, group).transitions, 3);
   }

@@ -9,17 +9,11 @@
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
-inline void warn_unless_converged(const Fit& fit, Notebook& notebook) {
-  if (!fit.message.empty())
-    notebook.warn(Note::Kind::convergence, "this model did not converge: ", fit.message, ".");
-}
-
 /// Refuses a fit that was stopped on its way to a maximum.
-inline void require_finished(const Fit& fit, bool force, Notebook& notebook) {
+inline void require_finished(const Fit& fit, bool force) {
   if ((fit.status == Status::iteration_limit || fit.status == Status::cancelled) && !force)
     throw io::OptionError(fit.name, " did not converge: ", fit.message, ". Fit it again, or add ",
                           option::force);
-  warn_unless_converged(fit, notebook);
 }
 
 /// Whether the data gives the log-likelihood that the fit had.
@@ -35,8 +29,8 @@ inline Model applied_model(const Fit& fit, const Tracks& tracks, bool force, Not
   Model model = fit.model;
   try {
     if (!force) require_familiar_covariates(fit.data.ranges, tracks);
-    if (!force) require_applicable(model, tracks);
-    model = with_new_levels(model, tracks, threads);
+    model = force ? with_new_levels(model, tracks, threads)
+                  : require_applicable(model, tracks, threads);
   } catch (const Inapplicable& error) {
     // An odd individual in the very data that was fitted is for the fit's checks to point out.
     if (pugmark::detail::exact_ages(model, tracks) > pugmark::detail::max_ages ||

@@ -80,8 +80,7 @@ inline std::vector<std::vector<StreamChoice>> stream_choices(const Names& given)
 /// Such as 3, 2:5 or 2,4.
 inline std::vector<int> counts_of(io::Option counts_option, const std::string& text) {
   const auto refusal = [&] {
-    return io::OptionError(counts_option(text), ": give a whole number from 1 to ",
-                           pugmark::detail::max_states,
+    return io::OptionError(counts_option(text), ": give a whole number from 1 to ", max_states,
                            ", a range such as 2:5, or a list such as 2,4");
   };
   if (text.find_first_not_of("0123456789:, ") != std::string::npos ||
@@ -92,8 +91,7 @@ inline std::vector<int> counts_of(io::Option counts_option, const std::string& t
     const auto ends = split_outside(range, ':');
     const double first = io::plain_number(ends.front()).value_or(0);
     const double last = io::plain_number(ends.back()).value_or(0);
-    if (ends.size() > 2 || first < 1 || last < first || last > pugmark::detail::max_states)
-      throw refusal();
+    if (ends.size() > 2 || first < 1 || last < first || last > max_states) throw refusal();
     for (auto count = static_cast<int>(first); count <= last; ++count) counts.push_back(count);
   }
   return counts;

@@ -88,8 +88,8 @@ inline void load_known_states(Rows& rows, const std::string& column) {
 
 /// Loads one covariate of a formula, and fills it in the rows without a fix, or in all if the
 /// recipe says so.
-inline void load_covariate(Rows& rows, const Transition& formula, const std::string& name,
-                           bool as_numbers, Notebook& notebook) {
+inline void load_covariate(Rows& rows, const pugmark::detail::Formula& formula,
+                           const std::string& name, bool as_numbers, Notebook& notebook) {
   const io::Sheet& sheet = rows.sheet;
   const bool has_fixes = rows.fixes || (sheet.find("inserted") && sheet.find("x"));
   const Numbers x = has_fixes ? rows.numbers("x") : Numbers{};
@@ -124,7 +124,7 @@ inline Names numeric_columns(const std::vector<Model>& models) {
   for (const Model& model : models) {
     for (const auto* formula : model.formulas()) {
       for (const std::string& name : formula->covariates()) {
-        if (!formula->levels().contains(name)) pugmark::detail::locate_covariates({name}, columns);
+        if (!formula->levels().contains(name)) pugmark::detail::locate_names({name}, columns);
       }
     }
   }
@@ -148,11 +148,11 @@ inline void load_covariates(Rows& rows, const std::vector<Model>& models, const 
       if (std::ranges::count(effect.pulls, "goal") > 0 && !rows.has_column("goal"))
         throw io::OptionError("toward(goal) needs ", option::goal,
                               ": a place, or a compass bearing");
-      pugmark::detail::locate_covariates(effect.pulls, observed);
+      pugmark::detail::locate_names(effect.pulls, observed);
     }
     for (const auto& stream : model.streams()) {
       if (!stream->about.trials_column.empty())
-        pugmark::detail::locate_covariates({stream->about.trials_column}, observed);
+        pugmark::detail::locate_names({stream->about.trials_column}, observed);
     }
   }
   for (const std::string& name : observed) load_observations(rows, name);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <pugmark/data/clock.hpp>
+#include <pugmark/detail/terms/pace.hpp>
 #include <pugmark/io/cells.hpp>
 #include <pugmark/study/plan.hpp>
+#include <pugmark/study/results.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,17 +15,21 @@
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
-/// Those that need no data: the time of a cycle, and the labels of random intercepts.
-inline void add_covariates(const Transition& terms, Numbers phase, Table& table) {
-  if (const auto& cycle = terms.cycle()) {
-    for (double& time : phase) time = std::fmod(time, cycle->period);
-    // Formulas that share a column need the longest of their cycles.
-    const std::string& name = terms.covariates()[cycle->covariate];
-    if (!table.has(name) || ends_of(phase)[1] > ends_of(table.numbers(name))[1])
-      table.set({name, std::move(phase)});
-  }
-  for (const auto& [name, levels] : terms.levels()) {
-    if (levels.back().empty()) table.set({name, table.numbers("id")});
+/// Adds the covariates that need no data: the time of each cycle, which advances by `step` in each
+/// of a track's `rows`, and the labels of random intercepts.
+inline void add_covariates(const Model& model, double step, Index rows, Table& table) {
+  const pugmark::detail::Inputs inputs = pugmark::detail::inputs_of_all(model.formulas());
+  for (const auto* formula : model.formulas()) {
+    for (const auto& [name, levels] : formula->levels()) {
+      if (levels.back().empty() && !table.has(name)) table.set({name, table.numbers("id")});
+    }
+    const auto& cycle = formula->cycle();
+    if (!cycle) continue;
+    const auto& time = inputs[pugmark::detail::main_input(inputs, cycle->column)];
+    pugmark::detail::Pace pace{.tick = step, .lap = time.period};
+    if (time.trend && !time.one_cycle) pace.lap = time.column == "hour" ? 24 : infinity;
+    table.set({time.column,
+               tabulate(table.rows(), [&](Index row) { return pace.after(0, row % rows); })});
   }
 }
 
@@ -46,22 +52,20 @@ inline Tracks invented_tracks(const Fit& fit, Index tracks, Index rows) {
   }
   Numbers id;
   Numbers time;
-  Numbers phase;
   for (Index k = 0; k < rows * tracks; ++k) {
     const std::ldiv_t place = std::ldiv(k, rows);
     id.push_back(static_cast<double>(place.quot) + first_id);
     time.push_back(10957 * seconds_per_day + seconds * static_cast<double>(place.rem));
-    phase.push_back(std::round(1e9 * step * static_cast<double>(place.rem)) / 1e9);
   }
   Table table;
   table.set({"id", std::move(id)});
   table.set(Column::of_timestamps("timestamp", std::move(time)));
-  for (const Transition* terms : model.formulas()) add_covariates(*terms, phase, table);
+  add_covariates(model, step, rows, table);
   Names lacking = model.covariates();
   std::erase_if(lacking, [&](const std::string& name) { return table.has(name); });
   if (!lacking.empty())
     throw InputError("the model needs ", quoted_list(lacking),
-                     "; simulate on a table that has them");
+                     "; name a file or table that has them, after the model");
   return Tracks{std::move(table), {.id = "id"}};
 }
 
