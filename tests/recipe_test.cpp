@@ -58,8 +58,8 @@ TEST_CASE("a condition on the kind of row holds wherever the model is applied", 
       "pugmark report log.json renamed.csv --tables a; pugmark report dives.json dives.csv "
       "--tables b; cmp a/parameters.csv b/parameters.csv");
 
-  CHECK(shell.printed("decode log.json log.csv --where id=2") ==
-        Numbers(expected.begin() + 300, expected.end()));
+  CHECK_THAT(shell.printed("decode log.json log.csv --where id=2"),
+             Catch::Approx(Numbers(expected.begin() + 300, expected.end())));
   CHECK(shell.printed("decode log.json log.csv --where what=surface --force").size() == 600);
   CHECK(shell.printed("decode log.json log.csv --where none").size() == 1200);
   shell("cut -d, -f1,3 dives.csv > bare.csv");

@@ -72,7 +72,7 @@ TEST_CASE("typed columns are taken as they are, and labels as a file's cells", "
   for (const Table& times : {typed, written, parts}) {
     Table table = places;
     for (const Column& column : times.columns()) table.set(column);
-    const study::StepTable steps = study::prepare(table);
+    const study::StepTable steps = study::prepare(table, {.id = "animal"});
     CHECK(steps.table.column("time").timestamps);
     CHECK(steps.table.numbers("time")[3] == noon + 10800);
     CHECK(steps.table.labels("id")[0] == "NA");
