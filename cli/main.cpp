@@ -1,170 +1,14 @@
-// The command line's grammar. Each subcommand is a few calls of the study layer.
+// The subcommands, with their own flags and help. Each is a few calls of the study layer.
 
-#include "options.hpp"
+#include "flags.hpp"
 #include "outputs.hpp"
 #include "terminal.hpp"
 
-#include <pugmark/io/duration.hpp>
-
-#include <CLI/CLI.hpp>
-
-#include <charconv>
 #include <map>
 
-using cli::Options;
-using pugmark::study::Recipe;
+namespace cli {
 
 namespace {
-
-/// An option that may be repeated, and takes one word each time.
-CLI::Option* add_repeated(CLI::App* app, const std::string& name, cli::Words& words,
-                          const std::string& help) {
-  return app->add_option(name, words, help)->allow_extra_args(false);
-}
-
-/// A whole number in decimal. Left to itself, CLI11 reads 010 as octal, and wraps -1 round.
-template <class Whole>
-CLI::Option* add_count(CLI::App* app, const std::string& name, Whole& count,
-                       const std::string& help) {
-  const auto decimal = [](std::string& text) -> std::string {
-    Whole value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || end != text.data() + text.size() || text.starts_with('-'))
-      return "'" + text + "' is not a whole number from 0 to " +
-             std::to_string(std::numeric_limits<Whole>::max());
-    text = std::to_string(value);
-    return {};
-  };
-  return app->add_option(name, count, help)->transform(CLI::Validator{decimal, ""});
-}
-
-/// In seconds.
-void add_duration(CLI::App* app, const std::string& name, std::optional<double>& seconds,
-                  const std::string& help) {
-  app->add_option_function<std::string>(
-      name, [&seconds](const std::string& text) { seconds = pugmark::io::parse_duration(text); },
-      help);
-}
-
-/// One of the names, which are in the order of the enumerators.
-template <class Enum>
-void add_choice(CLI::App* app, const std::string& name, std::optional<Enum>& choice,
-                std::span<const std::string_view> names, const std::string& help) {
-  const auto choose = [&choice, names](const std::string& text) {
-    choice = static_cast<Enum>(std::ranges::find(names, text) - names.begin());
-  };
-  app->add_option_function<std::string>(name, choose, help)
-      ->transform(CLI::IsMember(cli::Words{names.begin(), names.end()}, CLI::ignore_case));
-}
-
-void add_reading(CLI::App* app, Options& options, bool required = true) {
-  Recipe& recipe = options.recipe;
-  app->add_option("file", options.file, "A table, gzipped or not; - for standard input")
-      ->required(required);
-  app->option_defaults()->group("Reading");
-  app->add_option("--id", recipe.id, "The individual's column; 'none' for one individual");
-  add_repeated(app, "--time", recipe.time,
-               "One column, DATE,TIME, or YEAR,MONTH,DAY[,H,M,S]; 'none' for none");
-  add_choice(app, "--date-order", recipe.date_order, pugmark::io::date_order_names,
-             "For dates that read two ways");
-  add_repeated(app, "--where", recipe.where,
-               "Keep rows with COLUMN=VALUE or COLUMN!=VALUE; repeats; 'none' drops a model's own");
-  app->add_option("--encoding", recipe.encoding, "Any that iconv knows (UTF-8)");
-  app->option_defaults()->group("Options");
-}
-
-void add_preparing(CLI::App* app, Recipe& recipe) {
-  app->option_defaults()->group("Preparing fixes");
-  auto* lon = app->add_option("--lon", recipe.lon, "Longitude's column; steps are then in metres");
-  lon->needs(app->add_option("--lat", recipe.lat, "Latitude's column")->needs(lon));
-  auto* x = app->add_option("--x", recipe.x, "Planar x's column")->excludes(lon);
-  x->needs(app->add_option("--y", recipe.y, "Planar y's column")->needs(x));
-  add_duration(app, "--interval", recipe.interval,
-               "Between rows, such as 1h or 30min; inferred unless given");
-  app->add_option("--tolerance", recipe.tolerance,
-                  "The share of an interval that a step's duration may be off (0.25)");
-  add_duration(app, "--max-gap", recipe.max_gap, "A longer gap starts a new track (24 intervals)");
-  app->add_option("--from", recipe.from,
-                  "The first date or time to keep, such as 2005-03-20; 'none' drops a model's own");
-  app->add_option("--to", recipe.to, "The last");
-  app->add_option("--max-speed", recipe.max_speed,
-                  "Drop fixes that need more metres per second than this");
-  app->add_flag("--interpolate", recipe.interpolate, "Interpolate positions at the regular times");
-  app->add_option(
-      "--goal", recipe.goal,
-      "Add `goal`, the turn toward a place X,Y or a compass bearing (degrees, or their column)");
-  app->option_defaults()->group("Options");
-}
-
-void add_gaps(CLI::App* app, Recipe& recipe) {
-  add_choice(app, "--zeros", recipe.zeros, pugmark::study::zeros_names,
-             "Zeros in a positive stream get a mass that never rises with the mean (ordered), "
-             "any mass, or are missing");
-  add_repeated(app, "--lengths", recipe.lengths,
-               "A stream whose zeros mean no movement, or 'none'; repeats (those named like step, "
-               "distance or speed)");
-  app->add_flag("--fill", recipe.fill, "Fill missing covariates from the row before");
-}
-
-void add_state_names(CLI::App* app, Recipe& recipe) {
-  add_repeated(app, "--state-names", recipe.state_names, "Such as resting,travelling")
-      ->delimiter(',');
-}
-
-void add_reporting(CLI::App* app, Options& options) {
-  app->add_option("--tables", options.tables, "A folder for the figures' numbers, as tidy tables");
-  add_state_names(app, options.recipe);
-  const auto set_units = [&units = options.recipe.units](const cli::Words& texts) {
-    for (const std::string& text : texts) {
-      const std::size_t equals = text.rfind('=');
-      if (equals == std::string::npos)
-        throw pugmark::InputError("--unit ", text, ": write COLUMN=UNIT");
-      units[text.substr(0, equals)] = text.substr(equals + 1);
-    }
-  };
-  app->add_option_function<cli::Words>("--unit", set_units, "COLUMN=UNIT, for the axes; repeats")
-      ->allow_extra_args(false);
-}
-
-void add_modelling(CLI::App* app, Options& options) {
-  pugmark::study::Specification& model = options.specification;
-  add_reading(app, options);
-  add_preparing(app, options.recipe);
-  app->option_defaults()->group("Model");
-  add_repeated(app, "--stream", model.streams,
-               "COLUMN:FAMILY; repeats (step:gamma and angle:von_mises)");
-  app->add_option("--states", model.states, "How many states");
-  add_repeated(app, "--transition", model.transitions, "A sum of terms (homogeneous)");
-  add_repeated(app, "--effect", model.effects,
-               "'COLUMN:PARAMETER ~ TERMS', such as 'step:mean ~ habitat'; repeats");
-  app->add_option("--dwell", model.dwell,
-                  "How long bouts last: geometric, poisson or negative_binomial (geometric)");
-  app->add_option("--groups", model.groups,
-                  "Hidden groups of individuals, each with its own transitions (1)");
-  app->add_option("--initial", model.initial,
-                  "estimated, stationary, or probabilities such as 0.5,0.5");
-  add_repeated(app, "--fix", model.fix,
-               "COLUMN:PARAMETER=VALUE[,VALUE...], such as angle:mean=pi,free; repeats");
-  add_repeated(app, "--share", model.share,
-               "COLUMN:PARAMETER[=STATE,STATE...]: one value for all or some states; repeats");
-  add_repeated(app, "--forbid", model.forbid, "FROM:TO, a transition that cannot happen; repeats");
-  app->add_option("--known", model.known,
-                  "A column with the state's number or name where it is known");
-  add_gaps(app, options.recipe);
-  app->option_defaults()->group("Search");
-  add_count(app, "--starts", options.search.starts,
-            "How many fits to run; the search decides unless given")
-      ->check(CLI::Range(1, 1'000'000));
-  app->add_option("--effort", options.search.effort, "Scales how long the search goes on (1)")
-      ->check(CLI::PositiveNumber);
-  add_count(app, "--seed", options.search.seed, "(1)");
-  add_count(app, "--threads", options.threads, "One per core unless given; the result is the same")
-      ->check(CLI::Range(0, 1024));
-  app->option_defaults()->group("Report");
-  app->add_option("--report", options.page, "The HTML page to write");
-  add_reporting(app, options);
-  app->option_defaults()->group("Options");
-}
 
 constexpr const char* vocabulary =
     R"(Families: gamma, lognormal, weibull, exponential, von_mises, wrapped_cauchy, normal, student_t, beta,
@@ -319,16 +163,19 @@ Examples:
 
 }  // namespace
 
+}  // namespace cli
+
 int main(int argc, char** argv) {
   return cli::guarded([&] {
+    using cli::Options;
     Options options;
     CLI::App app{"Hidden Markov models for animal movement and behaviour.", "pugmark"};
     app.set_version_flag("--version", "pugmark " PUGMARK_VERSION);
     app.footer("Start with: pugmark fit collar.csv\nEach subcommand has its own --help.");
     app.require_subcommand(0, 1);
-    add_preparation_commands(app, options);
-    add_fitting_commands(app, options);
-    add_applying_commands(app, options);
+    cli::add_preparation_commands(app, options);
+    cli::add_fitting_commands(app, options);
+    cli::add_applying_commands(app, options);
     try {
       app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -34,9 +34,10 @@ includes() { git grep -h '^#include <' -- "$@" | sort -u; }
 whole() { git ls-files "$@" | sed "s|.*|#include \"$PWD/&\"  // NOLINT(bugprone-suspicious-include)|"; }
 apart() { whole "$@" | awk '{ print "namespace {\nnamespace unit_" NR " {\n" $0 "\n}\n}" }'; }
 {
-  whole 'include/*.hpp' 'cli/*.cpp' 'src/*.cpp' 'examples/*.hpp' 'benchmarks/*.hpp'
+  whole 'include/*.hpp' ':!*/study/*' ':!*/report/*' 'src/*.cpp' 'examples/*.hpp' 'benchmarks/*.hpp'
   includes 'examples/*.cpp' 'benchmarks/*.cpp' ':!*.tmb.cpp'
   apart 'examples/*.cpp' 'benchmarks/*.cpp' ':!*.tmb.cpp' # those two need TMB's headers
+  whole '*/study/*.hpp' '*/report/*.hpp' 'cli/*.cpp' # last, as an example has a `study` of its own
 } >$units/programs.cpp
 {
   whole tests/support/main.cpp

@@ -118,6 +118,7 @@ TEST_CASE("every long call can be stopped", "[study]") {
   const study::Fit fitted = study::fit(plan);
   const study::Control stop{.progress = [](const Progress&) { return false; }};
   CHECK_THROWS_AS(study::prepare(fixes, {}, false, stop), Stopped);
+  CHECK_THROWS_AS(study::dives(fixes, {}, "state", {}, stop), Stopped);
   CHECK_THROWS_AS(study::set_up(fixes, {}, {}, stop), Stopped);
   CHECK_THROWS_AS(study::replay(fitted, fixes, {}, stop), Stopped);
   CHECK_THROWS_AS(study::decode(fitted, plan.data, {}, stop), Stopped);

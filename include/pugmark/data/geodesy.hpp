@@ -14,10 +14,14 @@
 
 namespace pugmark {
 
+namespace detail {
 inline constexpr double radians_per_degree = pi / 180;
+}
 
-/// A turn lies between the arriving and the departing azimuth, so a geodesic turns by 0.
+/// The shortest way between two places. A turn lies between the arriving and the departing azimuth,
+/// so a geodesic turns by 0.
 inline Leg geodesic_leg(double lon0, double lat0, double lon1, double lat1) {
+  using detail::radians_per_degree;
   using Inverse = boost::geometry::formula::vincenty_inverse<double, true, true, true>;
   const double east = std::remainder(lon1 - lon0, 360);
   const auto way =
@@ -28,6 +32,7 @@ inline Leg geodesic_leg(double lon0, double lat0, double lon1, double lat1) {
 
 /// The longitude and latitude so many metres east and north of an origin, along one geodesic.
 inline std::array<double, 2> offset_from(double lon, double lat, double east, double north) {
+  using detail::radians_per_degree;
   using Direct = boost::geometry::formula::vincenty_direct<double>;
   const auto place =
       Direct::apply(lon * radians_per_degree, lat * radians_per_degree, std::hypot(east, north),

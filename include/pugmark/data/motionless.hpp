@@ -35,7 +35,8 @@ inline std::vector<MotionlessRun> motionless_runs(const Tracks& tracks,
   const auto close = [&](Index end, bool by_a_move) {
     run.span.size = end - run.span.first;
     if (run.steps > 0 && moved && by_a_move) pauses.push_back(static_cast<double>(run.steps));
-    run.stalled = !(moved && by_a_move);  // for now: it is not among the pauses
+    run.stalled =
+        !(moved && by_a_move);  // until the end, this marks a run that is not among the pauses
     if (run.steps >= least_steps) runs.push_back(run);
     run.steps = 0;
     moved = by_a_move;

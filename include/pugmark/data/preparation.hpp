@@ -15,7 +15,7 @@ struct PrepareOptions {
   double interval = missing;  ///< in seconds; inferred unless given
   /// How far, as a share of the interval, the time between two fixes may be off and give a step.
   double tolerance = 0.25;
-  double max_gap = missing;     ///< a longer time without a fix starts a new track; 24 intervals
+  double max_gap = missing;     ///< a longer gap starts a new track; 24 intervals unless given
   double from = -infinity;      ///< fixes before this time are dropped
   double until = infinity;      ///< and those at this time or later
   double max_speed = infinity;  ///< in metres, or units of x, per second
@@ -31,14 +31,14 @@ struct Account {
   Index without_time = 0;
   Index out_of_range = 0;
   Index duplicates = 0;
-  Index conflicting = 0;  ///< the time of an earlier fix, but another position
+  Index conflicting = 0;  ///< rows with an earlier fix's time, but another position
   Index failed = 0;
   Index too_fast = 0;
   Index off_schedule = 0;
   // Kept:
   Index kept = 0;
-  Index kept_failed = 0;  ///< of those, without a position
-  Index moved = 0;        ///< of those, to a regular time
+  Index kept_failed = 0;  ///< kept rows without a position
+  Index moved = 0;        ///< kept rows that were moved to a regular time
   double largest_move = 0;
   Index inserted = 0;
   Index long_gaps = 0;
@@ -89,7 +89,7 @@ class IrregularTimes : public InputError {
       : InputError("the times are too irregular for a model in discrete time: ", finding),
         interval(workable) {}
 
-  double interval;  ///< a coarser one that works, or missing
+  double interval;  ///< a coarser interval that would work, or missing
 };
 
 }  // namespace pugmark

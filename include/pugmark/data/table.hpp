@@ -154,6 +154,14 @@ class Table {
     throw InputError("there is no column '", name, "'; the columns are ", quoted_list(names));
   }
 
+  /// Takes a column out of the table, without copying it.
+  [[nodiscard]] Column extract(std::string_view name) {
+    const auto place = columns_.begin() + (&column(name) - columns_.data());
+    Column taken = std::move(*place);
+    columns_.erase(place);
+    return taken;
+  }
+
   [[nodiscard]] const Numbers& numbers(std::string_view name) const {
     if (const auto* found = std::get_if<Numbers>(&column(name).values)) return *found;
     throw InputError("column '", name, "' holds text where numbers are needed");

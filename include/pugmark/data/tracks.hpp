@@ -50,8 +50,9 @@ class Tracks {
 
   [[nodiscard]] Index rows() const { return table_.rows(); }
   [[nodiscard]] const Table& table() const { return table_; }
+  [[nodiscard]] Table into_table() && { return std::move(table_); }
   [[nodiscard]] const TrackKeys& keys() const { return keys_; }
-  /// In order of first appearance.
+  /// Their labels, in order of first appearance.
   [[nodiscard]] const std::vector<std::string>& individuals() const { return individuals_; }
   /// Each individual's tracks stand together.
   [[nodiscard]] const std::vector<Track>& tracks() const { return tracks_; }
@@ -61,6 +62,7 @@ class Tracks {
     return std::span{order_}.subspan(track.span.first, track.span.size);
   }
 
+  /// The number of rows in the longest track.
   [[nodiscard]] Index longest() const {
     return std::ranges::max(tracks_, {}, [](const Track& track) { return track.span.size; })
         .span.size;
@@ -82,7 +84,7 @@ class Tracks {
     return result;
   }
 
-  /// For each row of the table.
+  /// For each row of the table, its individual's place in individuals().
   [[nodiscard]] std::vector<int> individual_of_rows() const {
     std::vector<int> result(rows());
     for (const Track& track : tracks_) {

@@ -14,7 +14,7 @@ namespace pugmark::io {
 
 namespace detail {
 
-/// To one decimal, if smooths make it a fraction.
+/// The number of free parameters; to one decimal, if smooths make it a fraction.
 inline std::string parameter_count(const FitSummary& fit) {
   return fixed(fit.free_parameters, fit.smooths.empty() ? 0 : 1);
 }

@@ -12,7 +12,7 @@
 
 namespace pugmark::io {
 
-/// With this many decimals.
+/// A number with this many decimals.
 inline std::string fixed(double value, int decimals) {
   if (std::isnan(value)) return "NA";
   std::array<char, 400> digits{};
@@ -22,7 +22,7 @@ inline std::string fixed(double value, int decimals) {
       std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, decimals).ptr};
 }
 
-/// With about this many significant digits.
+/// A number with about this many significant digits.
 inline std::string rounded(double value, int digits = 4) {
   const double size = std::abs(value);
   if (size >= 1e-4 && size < 1e9)

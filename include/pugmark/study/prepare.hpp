@@ -32,19 +32,19 @@ inline StepTable prepare(const io::Sheet& sheet, Recipe recipe = {}, bool solar 
                          const Control& control = {}) {
   detail::Notebook notebook{control};
   const detail::Filter kept{sheet, recipe, {}, notebook};
-  detail::Fixes fixes = detail::prepare_fixes(kept.sheet, recipe, {}, notebook);
+  detail::PreparedFixes fixes = detail::prepare_fixes(kept.sheet, recipe, {}, notebook);
   if (solar) fixes.add_solar_hour();
-  const Table& table = fixes.tracks.table();
+  Table table = std::move(fixes.tracks).into_table();
   StepTable steps;
+  for (const auto row : fixes.source) steps.sources.push_back(kept.origins[row]);
+  for (const double flag : table.numbers("inserted")) steps.inserted.push_back(flag == 1);
   for (const std::string name : {"id", "track", "time", "x", "y", "step", "angle", "hour",
                                  "solar_hour", "goal", "inserted"}) {
     if (!table.has(name)) continue;
-    steps.table.set(name == "time" && fixes.calendar
-                        ? Column::of_timestamps(name, table.numbers(name))
-                        : table.column(name));
+    Column column = table.extract(name);
+    column.timestamps = name == "time" && fixes.calendar;
+    steps.table.set(std::move(column));
   }
-  for (const auto row : fixes.source) steps.sources.push_back(kept.origins[row]);
-  for (const double flag : table.numbers("inserted")) steps.inserted.push_back(flag == 1);
   for (Index column = 0; column < std::ssize(sheet.names()); ++column) {
     if (std::ranges::count(fixes.used, column) == 0)
       steps.carried.push_back(

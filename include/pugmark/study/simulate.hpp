@@ -82,9 +82,10 @@ inline NotedTable simulate_on(const Model& model, const Tracks& layout,
     if (layout.table().has(model.known_states)) names.push_back(model.known_states);
     if (positions) names.insert(names.end(), {"x", "y"});
   }
+  Table all = std::move(result.tracks).into_table();
   Table table;
   for (const std::string& name : names) {
-    if (!name.empty()) table.set(result.tracks.table().column(name));
+    if (!name.empty() && !table.has(name)) table.set(all.extract(name));
   }
   append(table,
          {"state", tabulate(layout.rows(), [&](Index row) { return result.states[row] + 1; })});

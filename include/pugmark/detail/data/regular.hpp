@@ -15,38 +15,41 @@ namespace pugmark::detail {
 
 inline constexpr double max_padding = 10'000'000;
 
-/// One regular time.
+/// One regular time, and the fix that it takes.
 struct Slot {
   double time;
-  Fix fix;  ///< with its own time; in an inserted row, that is missing and `row` is the last before
+  /// With its real time. In an inserted row that is missing, and `row` is the previous fix's.
+  Fix fix;
 
   [[nodiscard]] bool inserted() const { return is_missing(fix.time); }
 };
 
-using Run = std::vector<Slot>;
+/// One track.
+using Slots = std::vector<Slot>;
 
+/// Divides fixes into tracks at long gaps, and gives each track a grid of regular times.
 class Regulariser {
  public:
-  /// `options` has its interval and longest gap.
+  /// The interval and the longest gap must be set in `options`.
   explicit Regulariser(const PrepareOptions& options) : options_(options) {}
 
   Index adjacent = 0;  ///< pairs of fixes in consecutive slots
   Index even = 0;      ///< those of them that are an interval apart
 
   /// The tracks of one individual.
-  std::vector<Run> operator()(const Fixes& all) {
+  std::vector<Slots> operator()(const Fixes& all) {
     Fixes located;
     std::ranges::remove_copy_if(all, std::back_inserter(located), &Fix::failed);
-    std::vector<Run> runs;
+    std::vector<Slots> runs;
     for (auto first = located.begin(); first != located.end();) {
       const auto last = std::adjacent_find(first, located.end(), [&](const Fix& a, const Fix& b) {
         return breaks_track(b.time - a.time);
       });
       const std::span<const Fix> fixes{first, last == located.end() ? last : last + 1};
       first += std::ssize(fixes);
-      Run run = options_.interpolate ? interpolate(fixes) : snap(fixes);
+      Slots run = options_.interpolate ? interpolate(fixes) : snap(fixes);
       if (run.empty()) continue;
-      complete(run, all);
+      place_failed_fixes(run, all);
       runs.push_back(std::move(run));
     }
     return runs;
@@ -77,8 +80,8 @@ class Regulariser {
   }
 
   /// Empty slots, numbered from the origin.
-  [[nodiscard]] Run slots(double origin, double first, double last) const {
-    Run run(static_cast<std::size_t>(last - first + 1));
+  [[nodiscard]] Slots slots(double origin, double first, double last) const {
+    Slots run(static_cast<std::size_t>(last - first + 1));
     for (double k = first; Slot & slot : run)
       slot = {origin + k++ * options_.interval, {missing, missing, missing, -1}};
     return run;
@@ -86,7 +89,7 @@ class Regulariser {
 
   /// Each slot takes the fix nearest its time. A collar's clock drifts and restarts, so a fix can
   /// be far from its slot and still be exactly an interval from the next.
-  Run snap(std::span<const Fix> fixes) {
+  Slots snap(std::span<const Fix> fixes) {
     const double interval = options_.interval;
     const double origin = grid_origin(std::views::transform(fixes, &Fix::time), interval);
     Numbers places;
@@ -100,7 +103,7 @@ class Regulariser {
       before = &fix;
     }
     const auto [first, last] = std::ranges::minmax(places);
-    Run run = slots(origin, first, last);
+    Slots run = slots(origin, first, last);
     for (std::size_t k = 0; k < fixes.size(); ++k) {
       Slot& slot = run[static_cast<std::size_t>(places[k] - first)];
       if (!(std::abs(slot.fix.time - slot.time) <= std::abs(fixes[k].time - slot.time)))
@@ -111,7 +114,7 @@ class Regulariser {
   }
 
   /// Drops fixes that are neither near their slot nor part of a step.
-  void drop_strays(Run& run) {
+  void drop_strays(Slots& run) {
     std::vector<bool> steps(run.size() + 1);  // into each slot
     for (std::size_t k = 1; k < run.size(); ++k) {
       steps[k] = gives_step(run[k - 1], run[k]);
@@ -128,11 +131,11 @@ class Regulariser {
   }
 
   /// A straight line says little about a longer wait than three intervals, so those stay missing.
-  [[nodiscard]] Run interpolate(std::span<const Fix> fixes) const {
+  [[nodiscard]] Slots interpolate(std::span<const Fix> fixes) const {
     const double interval = options_.interval;
     const double origin = grid_origin(std::views::transform(fixes, &Fix::time), interval);
-    Run run = slots(origin, std::ceil((fixes.front().time - origin) / interval),
-                    std::floor((fixes.back().time - origin) / interval));
+    Slots run = slots(origin, std::ceil((fixes.front().time - origin) / interval),
+                      std::floor((fixes.back().time - origin) / interval));
     std::int32_t used = -1;
     for (std::size_t k = 0; Slot & slot : run) {
       while (k + 1 < fixes.size() && fixes[k + 1].time <= slot.time) ++k;
@@ -155,7 +158,7 @@ class Regulariser {
   }
 
   /// A failed fix still has its other columns, so it takes its slot if that is empty.
-  void complete(Run& run, const Fixes& all) const {
+  void place_failed_fixes(Slots& run, const Fixes& all) const {
     const double start = run.front().time;
     for (auto fix = std::ranges::lower_bound(all, start, {}, &Fix::time);
          fix != all.end() && fix->time <= run.back().time; ++fix) {

@@ -22,10 +22,10 @@ inline double roundest_near(double time, double slack) {
 
 struct Schedule {
   double interval = missing;
-  double regular_share = 0;  ///< of the waits that are close to a few whole intervals
+  double regular_share = 0;  ///< the share of the waits that are close to a few whole intervals
 };
 
-/// From the waits between consecutive records: the middle of their densest cluster, rounded.
+/// The interval is the middle of the densest cluster of the waits between records, rounded.
 inline Schedule infer_schedule(Numbers waits) {
   std::erase(waits, 0);
   if (waits.empty()) return {};

@@ -39,7 +39,7 @@ inline bool needs_preparation(const io::Sheet& sheet, const Recipe& recipe, cons
 
 inline Rows rows_of_fixes(const io::Sheet& sheet, Recipe recipe, const std::string& id,
                           const Recipe& saved, Notebook& notebook) {
-  Fixes fixes = prepare_fixes(sheet, recipe, saved, notebook);
+  PreparedFixes fixes = prepare_fixes(sheet, recipe, saved, notebook);
   if (fixes.geographic && fixes.calendar) fixes.add_solar_hour();
   Table table = sheet.empty_table().take(fixes.source);
   for (const char* name : {"id", "track", "step", "angle"})

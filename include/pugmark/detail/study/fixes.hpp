@@ -64,7 +64,7 @@ inline Prepared prepare_or_advise(const Table& table, const PrepareOptions& opti
 }
 
 /// A sheet's fixes as regular tracks.
-struct Fixes : Prepared {
+struct PreparedFixes : Prepared {
   bool geographic = false;
   bool calendar = false;    ///< whether the times are dates
   std::vector<Index> used;  ///< the sheet's columns of the id, the time and the position
@@ -82,7 +82,7 @@ struct Fixes : Prepared {
   }
 };
 
-inline void account_for(Fixes& fixes, bool interpolated, Notebook& notebook) {
+inline void account_for(PreparedFixes& fixes, bool interpolated, Notebook& notebook) {
   fixes.lines = fixes.account.lines();
   fixes.lines.push_back(concatenate(
       "Prepared ", counted(fixes.tracks.rows(), "row"),
@@ -102,8 +102,8 @@ inline void account_for(Fixes& fixes, bool interpolated, Notebook& notebook) {
 }
 
 /// Enters in the recipe what it finds out. `saved` is that of a model that is being applied.
-inline Fixes prepare_fixes(const io::Sheet& sheet, Recipe& recipe, const Recipe& saved,
-                           Notebook& notebook) {
+inline PreparedFixes prepare_fixes(const io::Sheet& sheet, Recipe& recipe, const Recipe& saved,
+                                   Notebook& notebook) {
   const auto position = position_columns(sheet, recipe);
   if (!position) {
     throw io::OptionError(sheet.source(),
@@ -128,8 +128,8 @@ inline Fixes prepare_fixes(const io::Sheet& sheet, Recipe& recipe, const Recipe&
                                .interpolate = recipe.interpolate.value_or(false)};
   recipe.tolerance = options.tolerance;
   checkpoint(notebook.control(), Task::preparing);
-  Fixes fixes{prepare_or_advise(keys.table, options), options.geographic, keys.calendar,
-              keys.columns, keys.time};
+  PreparedFixes fixes{prepare_or_advise(keys.table, options), options.geographic, keys.calendar,
+                      keys.columns, keys.time};
   if (!keys.calendar) fixes.tracks.set({"hour", Numbers(fixes.source.size(), missing)});
   if (!recipe.goal.empty())
     fixes.tracks.set({"goal", turns_toward_goal(sheet, recipe.goal, fixes, fixes.geographic)});

@@ -13,10 +13,10 @@ namespace pugmark::inline PUGMARK_ISA::study::detail {
 /// Data in the making: a sheet's rows as tracks, onto which the columns that a model reads are
 /// loaded.
 struct Rows {
-  io::Sheet sheet;             ///< the rows that the conditions keep
-  Recipe recipe;               ///< the user's, completed from a model's and from the sheet
-  std::string id;              ///< the sheet's column of individuals, if it has one
-  std::optional<Fixes> fixes;  ///< unless the tracks are the sheet's own rows
+  io::Sheet sheet;                     ///< the rows that the conditions keep
+  Recipe recipe;                       ///< the user's, completed from a model's and from the sheet
+  std::string id;                      ///< the sheet's column of individuals, if it has one
+  std::optional<PreparedFixes> fixes;  ///< unless the tracks are the sheet's own rows
   Tracks tracks;
   Numbers inserted{};    ///< 1 in the rows of the tracks that no fix gave
   RowList track_rows{};  ///< this and the rest are as in Data

@@ -20,7 +20,7 @@ inline Numbers hours_of(Numbers times) {
   return times;
 }
 
-inline Setting setting_of(const Fixes& fixes) {
+inline Setting setting_of(const PreparedFixes& fixes) {
   const Table& table = fixes.tracks.table();
   const Numbers time = fixes.calendar ? table.numbers("time") : Numbers{};
   return {.x = table.numbers("x"),
