@@ -8,6 +8,12 @@ using pugmark::study::Recipe;
 
 namespace {
 
+/// A flag that is neither on nor off unless it is given; --flag=false turns it off.
+void add_switch(CLI::App* app, const std::string& name, std::optional<bool>& state,
+                const std::string& help) {
+  app->add_flag_function(name, [&state](std::int64_t count) { state = count > 0; }, help);
+}
+
 /// One of the names, which are in the order of the enumerators.
 template <class Enum>
 void add_choice(CLI::App* app, const std::string& name, std::optional<Enum>& choice,
@@ -65,11 +71,16 @@ void add_preparing(CLI::App* app, Recipe& recipe) {
   app->add_option("--to", recipe.to, "The last");
   app->add_option("--max-speed", recipe.max_speed,
                   "Drop fixes that need more metres per second than this");
-  app->add_flag("--interpolate", recipe.interpolate, "Interpolate positions at the regular times");
+  add_switch(app, "--interpolate", recipe.interpolate,
+             "Interpolate positions at the regular times");
   app->add_option(
       "--goal", recipe.goal,
       "Add `goal`, the turn toward a place X,Y or a compass bearing (degrees, or their column)");
   app->option_defaults()->group("Options");
+}
+
+void add_fill(CLI::App* app, Recipe& recipe) {
+  add_switch(app, "--fill", recipe.fill, "Fill missing covariates from the row before");
 }
 
 void add_gaps(CLI::App* app, Recipe& recipe) {
@@ -79,7 +90,7 @@ void add_gaps(CLI::App* app, Recipe& recipe) {
   add_repeated(app, "--lengths", recipe.lengths,
                "A stream whose zeros mean no movement, or 'none'; repeats (those named like step, "
                "distance or speed)");
-  app->add_flag("--fill", recipe.fill, "Fill missing covariates from the row before");
+  add_fill(app, recipe);
 }
 
 void add_state_names(CLI::App* app, Recipe& recipe) {

@@ -39,6 +39,7 @@ void add_duration(CLI::App* app, const std::string& name, std::optional<double>&
 
 void add_reading(CLI::App* app, Options& options, bool required = true);
 void add_preparing(CLI::App* app, pugmark::study::Recipe& recipe);
+void add_fill(CLI::App* app, pugmark::study::Recipe& recipe);
 /// What becomes of zeros, and of missing covariates.
 void add_gaps(CLI::App* app, pugmark::study::Recipe& recipe);
 void add_state_names(CLI::App* app, pugmark::study::Recipe& recipe);

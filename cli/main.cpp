@@ -140,7 +140,7 @@ Examples:
   simulate->add_option("model", options.model, "A model file")->required();
   add_reading(simulate, options, false);
   add_preparing(simulate, options.recipe);
-  simulate->add_flag("--fill", options.recipe.fill, "Fill missing covariates from the row before");
+  add_fill(simulate, options.recipe);
   add_count(simulate, "--rows", options.rows, "Per track")
       ->check(CLI::Range(1, 50'000'000))
       ->capture_default_str()

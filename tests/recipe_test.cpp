@@ -112,6 +112,25 @@ TEST_CASE("the fitted file needs no flag again", "[recipe]") {
         shell.printed("decode joined.json one.csv"));
 }
 
+TEST_CASE("the settings of preparation hold until they are turned off", "[recipe]") {
+  const Records shell;
+  shell(
+      R"(awk -F, -v OFS=, 'NR == 50 { next } NR == 90 { $3 += 5 } { print $0, NR == 1 ? "heat" : NR == 70 ? "" : NR % 7 }' collar.csv > rough.csv
+    pugmark fit rough.csv --interpolate --max-speed 20 --fill --transition heat -o model.json)");
+  const auto steps = [&](const std::string& flags) {
+    return shell.printed("decode model.json rough.csv " + flags, "step");
+  };
+  // Of 1,197 steps, the lost fix and the spike each take their own, and without interpolation the
+  // one before.
+  CHECK(steps("").size() == 1195);
+  CHECK(steps("--interpolate=false").size() == 1193);
+  CHECK(std::ranges::max(steps("")) < 1e5);
+  CHECK(std::ranges::max(steps("--max-speed inf")) > 3e5);
+  shell("pugmark simulate model.json rough.csv");
+  CHECK_THAT(shell.refusal("pugmark decode model.json rough.csv --fill=false"),
+             mentions("'heat', line 69"));
+}
+
 TEST_CASE("a saved encoding does not garble UTF-8", "[recipe]") {
   const Records shell;
   shell(
