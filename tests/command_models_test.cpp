@@ -128,7 +128,13 @@ TEST_CASE("a column is read as a number and as levels at once, however it is spe
   shell("pugmark fit" + fit + "--effect 'y:mean ~ year + random(year)' -o trend.json");
   CHECK_THAT(io::load_model(shell.path("trend.json")).model.get("y", "mean:year")[0],
              near(0.5, 0.03));
-  CHECK_THAT(shell("pugmark decode trend.json years.csv").err, !mentions("new level"));
+  CHECK_THAT(shell("pugmark decode trend.json years.csv").err,
+             !mentions("new level") && !mentions("Warning"));
+  CHECK_THAT(
+      shell(
+          R"(sed 's/"version": 2/"version": 1/' trend.json > old.json; pugmark decode old.json years.csv --force)")
+          .err,
+      mentions("trend in 'year' to the order of its levels"));
   shell("pugmark fit" + fit +
         "--effect 'y:mean ~ sinusoidal(clock)' --effect 'y:sd ~ factor(clock)' -o clock.json && "
         "pugmark report clock.json years.csv -o clock.html");

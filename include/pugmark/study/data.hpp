@@ -18,7 +18,7 @@ struct DataRecord {
   Index rows = 0;
   bool prepared = false;    ///< whether the tracks were made from fixes
   bool reprepared = false;  ///< whether those fixes were themselves the output of prepare()
-  /// Columns that the model reads only as levels, but whose levels were named by their numbers.
+  /// Factors whose levels are named by their numbers, as some term of a candidate read those.
   std::vector<std::string> numbered{};
   std::map<std::string, std::array<double, 2>> ranges{};  ///< of the covariates that are numbers
   std::vector<std::string> notes{};                       ///< what preparation did
