@@ -186,7 +186,8 @@ void each_column_sample(const Model& model, const Tracks& tracks, Visit visit) {
 /// Throws Inapplicable if a stream, in all the tracks or in one individual's, is in other units
 /// than the model's, or mostly beyond the reach of every state. Returns the model as
 /// with_new_levels() does, as it has had to work that out.
-inline Model require_applicable(const Model& model, const Tracks& tracks, int threads = 0) {
+inline Model require_applicable(const Model& model, const Tracks& tracks, int threads = 0,
+                                const OnProgress& progress = {}) {
   using detail::ColumnSample;
   // Before new individuals get their intercepts, which would absorb a change of units.
   detail::each_column_sample(
@@ -206,7 +207,7 @@ inline Model require_applicable(const Model& model, const Tracks& tracks, int th
             " times too ", power > 0 ? "large" : "small", " for its states. The likely cause is ",
             detail::likely_units(power), "; convert them, or fit a model to this data");
       });
-  Model applied = with_new_levels(model, tracks, threads);
+  Model applied = with_new_levels(model, tracks, threads, progress);
   detail::each_column_sample(
       applied, tracks,
       [](const detail::Margin& margin, const ColumnSample& sample, const std::string& whose) {

@@ -25,12 +25,13 @@ inline bool is_own_data(const FitSummary& fit, const Problem& problem) {
 /// the model cannot describe.
 inline Model applied_model(const Fit& fit, const Tracks& tracks, bool force, Notebook& notebook) {
   const int threads = notebook.control().threads;
+  const OnProgress progress = progress_of(notebook.control(), Task::applying);
   checkpoint(notebook.control(), Task::applying);
   Model model = fit.model;
   try {
     if (!force) require_familiar_covariates(fit.data.ranges, tracks);
-    model = force ? with_new_levels(model, tracks, threads)
-                  : require_applicable(model, tracks, threads);
+    model = force ? with_new_levels(model, tracks, threads, progress)
+                  : require_applicable(model, tracks, threads, progress);
   } catch (const Inapplicable& error) {
     // An odd individual in the very data that was fitted is for the fit's checks to point out.
     if (pugmark::detail::exact_ages(model, tracks) > pugmark::detail::max_ages ||
