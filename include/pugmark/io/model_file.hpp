@@ -122,7 +122,8 @@ inline void read_penalties(const Json& rows, Matrix& penalties) {
   for (Index k = 0; const Json& row : rows) {
     expect_entries(row, "a row of 'penalties'", penalties.cols());
     for (Index column = 0; const Json& cell : row) {
-      if ((penalties(k, column++) = number_or(cell, missing)) <= 0)
+      penalties(k, column) = number_or(cell, missing);
+      if (penalties(k, column++) <= 0)
         throw InputError("a penalty is ", cell.dump(), "; it must be positive");
     }
     ++k;
