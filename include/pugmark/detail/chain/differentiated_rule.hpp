@@ -46,17 +46,19 @@ class DifferentiatedTable final : public TransitionTable {
   /// With s the slopes of the log probabilities, the score is the sum of count times s, and the
   /// information that of total times probability times s s'.
   void accumulate(bool with_information) override {
-    accumulate_rows(with_information, [&](const Places& at, Index from) {
-      differentiate(from);
-      return [this, total = gather_counts(at, from)](Index to) {
-        const auto information_with = [this, total, to](Index other) {
-          return over_destinations(to,
-                                   [&](Index j, int q) { return total[q] * slope(other, j)[q]; });
-        };
-        return std::pair{over_destinations(to, [&](Index j, int q) { return row()[j][q]; }),
-                         information_with};
-      };
-    });
+    accumulate_rows(
+        with_information,
+        [&](const Places& at, Index from) {
+          differentiate(from);
+          return gather_counts(at, from);
+        },
+        [&](const Move& move) {
+          return over_destinations(move.to, [&](Index j, int q) { return row()[j][q]; });
+        },
+        [&](const Move& move, Index other) {
+          return over_destinations(
+              move.to, [&](Index j, int q) { return move.total[q] * slope(other, j)[q]; });
+        });
   }
 
  private:

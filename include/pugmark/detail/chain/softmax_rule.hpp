@@ -22,18 +22,19 @@ class SoftmaxTable final : public TransitionTable {
   /// The multinomial's score is the counts less the expected ones, and its information is
   /// total (diag p - p p').
   [[gnu::flatten]] void accumulate(bool with_information) override {
-    accumulate_rows(with_information, [&](const Places& at, Index from) {
-      const Pack* const p = matrices.pack(0) + from * states();
-      return [this, &at, p, total = gather_counts(at, from)](Index to) {
-        const Batch expected = batch([&](int q) { return total[q] * p[at[q] + to]; });
-        const auto information_with = [&at, p, expected, to](Index other) {
+    const auto expected = [](const Move& move, int q) {
+      return move.total[q] * move.probability(move.to, q);
+    };
+    accumulate_rows(
+        with_information, [&](const Places& at, Index from) { return gather_counts(at, from); },
+        [&](const Move& move) {
+          return batch([&](int q) { return row()[move.to][q] - expected(move, q); });
+        },
+        [&](const Move& move, Index other) {
+          const double same = other == move.to ? 1 : 0;
           return batch(
-              [&](int q) { return expected[q] * ((other == to ? 1.0 : 0.0) - p[at[q] + other]); });
-        };
-        return std::pair{batch([&](int q) { return row()[to][q] - expected[q]; }),
-                         information_with};
-      };
-    });
+              [&](int q) { return expected(move, q) * (same - move.probability(other, q)); });
+        });
   }
 
  private:

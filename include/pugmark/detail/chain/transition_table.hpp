@@ -94,6 +94,18 @@ class TransitionTable {
   using Batch = std::array<Pack, batch_size>;
   using Places = std::array<Index, batch_size>;  // of each pack's matrix
 
+  /// One destination of one origin, in a batch.
+  struct Move {
+    const Places& at;
+    const Batch& total;  ///< of the origin's counts
+    const Pack* origin;  ///< its row in the first matrix
+    Index to;
+
+    [[nodiscard]] Pack probability(Index destination, int q) const {
+      return origin[at[q] + destination];
+    }
+  };
+
   template <class Body>
   static void each(Body body) {
 #pragma GCC unroll 4
@@ -117,28 +129,33 @@ class TransitionTable {
     each_batch([&](const Places at) {
       for (Index from = 0; from < n; ++from) {
         if (from < origins_) fill_row(from);
+        const Batch* const own = row_.data();
         for (Index to = 0; to < n; ++to)
-          each([&, own = row_[to]](int q) { entries[at[q] + from * n + to] = own[q]; });
+          each([&](int q) { entries[at[q] + from * n + to] = own[to][q]; });
       }
     });
   }
 
-  /// The chain rule. `score_of(at, from)` returns a function of a destination, which returns the
-  /// derivative in that predictor and a function that gives its information with another's.
-  template <class ScoreOf>
-  void accumulate_rows(bool with_information, ScoreOf score_of) {
+  /// The chain rule. For each origin, `total_of(at, from)` gathers the counts; `slope_of(move)` then
+  /// gives the derivative in a move's predictor, and `information_of(move, other)` its information
+  /// with another destination's. Closures that held batches would cost a tenth of a pass in copies.
+  template <class TotalOf, class SlopeOf, class InformationOf>
+  void accumulate_rows(bool with_information, TotalOf total_of, SlopeOf slope_of,
+                       InformationOf information_of) {
     each_batch([&](const Places at) {
       if (with_information) find_products();
       Pack* gradient = gradient_.data();
       Pack* information = information_.data();
       for (Index from = 0; from < origins_; ++from) {
-        const auto score = score_of(at, from);
+        const Batch total = total_of(at, from);
+        const Pack* const probabilities = matrices.pack(0) + from * states_;
         for (Index slot = 0; slot < states_ - 1; ++slot) {
-          const auto [slope, information_with] = score(destination(from, slot));
+          const Move move{at, total, probabilities, destination(from, slot)};
+          const Batch slope = slope_of(move);
           for (const Batch& x : x_) *gradient++ += inner(slope, x);
           for (Index other = 0; other <= slot && with_information;
                ++other, information += products_.size()) {
-            const Batch weight = information_with(destination(from, other));
+            const Batch weight = information_of(move, destination(from, other));
             for (const Index k : present_) information[k] += inner(weight, products_[k]);
           }
         }
