@@ -19,7 +19,7 @@ set_source_files_properties(${work}/shell.cpp PROPERTIES COMPILE_OPTIONS -w)
 
 # The library's inline code is compiled in each unit that uses it. So there are two, of about the same
 # cost: one from flags and files to tracks, and one for all that passes over the tracks.
-set(reading main.cpp flags.cpp terminal.cpp outputs.cpp loading.cpp preparing.cpp)
+set(reading main.cpp flags.cpp terminal.cpp outputs.cpp gis.cpp loading.cpp preparing.cpp)
 set(analysing fitting.cpp applying.cpp reporting.cpp)
 pugmark_program(pugmark_command ${reading} ${analysing} ${work}/shell.cpp ${notices})
 set_target_properties(pugmark_command PROPERTIES OUTPUT_NAME pugmark UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

@@ -1,5 +1,6 @@
 // The subcommands decode, forecast and simulate.
 
+#include "gis.hpp"
 #include "loading.hpp"
 #include "terminal.hpp"
 
@@ -12,9 +13,14 @@ namespace cli {
 int decode(const Options& options) {
   const study::Fit fit = load_fit(options);
   const io::Sheet sheet = load_sheet(fit, options);
-  const study::NotedTable states = study::decode(fit, load_data(fit, sheet, options),
-                                                 {options.local, options.force}, on_terminal());
-  write_beside(sheet, states.table, options.output);
+  const study::Data data = load_data(fit, sheet, options);
+  const study::NotedTable states =
+      study::decode(fit, data, {options.local, options.force}, on_terminal());
+  if (is_map(options.output)) {
+    write_map(sheet, data, states.table, options.output);
+  } else {
+    write_beside(sheet, states.table, options.output);
+  }
   return 0;
 }
 
@@ -36,7 +42,7 @@ int simulate(const Options& options) {
                                   .gps_error = options.gps_error};
   if (!options.collar.empty()) settings.collar = {options.collar[0], options.collar[1]};
   const study::NotedTable simulated =
-      options.file.empty()
+      options.files.empty()
           ? study::simulate(fit, settings, on_terminal())
           : study::simulate(fit, load_data(fit, load_sheet(fit, options), options, false), settings,
                             on_terminal());

@@ -41,16 +41,32 @@ void add_duration(CLI::App* app, const std::string& name, std::optional<double>&
 
 void add_reading(CLI::App* app, Options& options, bool required) {
   Recipe& recipe = options.recipe;
-  app->add_option("file", options.file, "A table, gzipped or not; - for standard input")
+  app->add_option("file", options.files,
+                  "A table, gzipped or not, a workbook or a GIS file; - for standard input; "
+                  "several are joined")
       ->required(required);
   app->option_defaults()->group("Reading");
-  app->add_option("--id", recipe.id, "The individual's column; 'none' for one individual");
+  app->add_option("--id", recipe.id,
+                  "The individual's column, or columns A,B; 'none' for one individual");
+  app->add_option("--track", recipe.track,
+                  "The column of trips or deployments, which no step joins; 'none' for none");
   add_repeated(app, "--time", recipe.time,
-               "One column, DATE,TIME, or YEAR,MONTH,DAY[,H,M,S]; 'none' for none");
+               "DATE, YEAR,DAY or YEAR,MONTH,DAY, then any TIME or H,M,S; 'none' for none");
+  app->add_option("--time-format", recipe.time_format, "As for strptime, such as '%d.%m.%Y %H:%M'");
+  app->add_option(
+      "--time-zone", recipe.time_zone,
+      "That of the file's times, such as Europe/Berlin or +01:00; they are converted to UTC");
+  app->add_option("--time-unit", recipe.time_unit,
+                  "Of times that are numbers, such as ms, h or 0.04s");
   add_choice(app, "--date-order", recipe.date_order, pugmark::io::date_order_names,
              "For dates that read two ways");
-  add_repeated(app, "--where", recipe.where,
-               "Keep rows with COLUMN=VALUE or COLUMN!=VALUE; repeats; 'none' drops a model's own");
+  add_repeated(
+      app, "--where", recipe.where,
+      "Keep rows with COLUMN=VALUE, or !=, <, >, <=, >=; repeats; 'none' drops a model's own");
+  add_repeated(app, "--missing-values,--missing", recipe.missing_values,
+               "Cells that are missing, such as -999,ND; 'none' for no more than NA and its like")
+      ->delimiter(',');
+  app->add_option("--layer,--sheet", recipe.layer, "Of a workbook or a GIS file that has several");
   app->add_option("--encoding", recipe.encoding, "Any that iconv knows (UTF-8)");
   app->option_defaults()->group("Options");
 }
@@ -71,6 +87,8 @@ void add_preparing(CLI::App* app, Recipe& recipe) {
   app->add_option("--to", recipe.to, "The last");
   app->add_option("--max-speed", recipe.max_speed,
                   "Drop fixes that need more metres per second than this");
+  add_switch(app, "--keep-outliers", recipe.keep_outliers,
+             "Keep the fixes that the file marks as outliers, and impossible moves");
   add_switch(app, "--interpolate", recipe.interpolate,
              "Interpolate positions at the regular times");
   app->add_option(

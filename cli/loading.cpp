@@ -1,23 +1,34 @@
 #include "loading.hpp"
 
+#include "gis.hpp"
 #include "terminal.hpp"
 
 #include <pugmark/io/csv.hpp>
+#include <pugmark/io/geojson.hpp>
 #include <pugmark/study/model_file.hpp>
+#include <pugmark/study/places.hpp>
 #include <pugmark/study/replay.hpp>
 #include <pugmark/study/set_up.hpp>
 
 namespace cli {
 
+io::Sheet load_sheet(const Options& options, const study::Recipe& saved) {
+  std::vector<io::Sheet> files;
+  for (const std::string& path : options.files) {
+    files.push_back(needs_gdal(path) ? read_with_gdal(path, options.recipe.layer, saved.layer)
+                                     : study::read(path, options.recipe, saved));
+  }
+  return io::join(files);
+}
+
 study::Plan load_plan(const Options& options) {
-  return study::set_up(study::read(options.file, options.recipe), options.recipe,
-                       options.specification, on_terminal());
+  return study::set_up(load_sheet(options), options.recipe, options.specification, on_terminal());
 }
 
 study::Fit load_fit(const Options& options) { return study::load_fit(options.model); }
 
 io::Sheet load_sheet(const study::Fit& fit, const Options& options) {
-  return study::read(options.file, options.recipe, fit.data.recipe);
+  return load_sheet(options, fit.data.recipe);
 }
 
 study::Data load_data(const study::Fit& fit, const io::Sheet& sheet, const Options& options,
@@ -36,6 +47,14 @@ std::string model_text(const std::vector<study::Fit>& fits) {
 
 void write_table(const Table& table, const std::string& path) {
   io::CsvWriter{table}.write(path, table.rows());
+}
+
+void write_map(const io::Sheet& sheet, const study::Data& data, const Table& table,
+               const std::string& path) {
+  const study::Places places = study::places(sheet, data);
+  write_points(path, places.geographic, [&](const std::filesystem::path& geojson) {
+    io::write_geojson(geojson, places.x, places.y, sheet, table);
+  });
 }
 
 void write_beside(const io::Sheet& sheet, const Table& table, const std::string& path) {

@@ -15,6 +15,9 @@ namespace cli {
 
 using namespace pugmark;
 
+/// The rows of all the files. `saved` is the recipe of a model that is applied to them.
+io::Sheet load_sheet(const Options& options, const study::Recipe& saved = {});
+
 /// The file's tracks, and the models that the options describe.
 study::Plan load_plan(const Options& options);
 
@@ -33,5 +36,9 @@ void write_table(const Table& table, const std::string& path);
 
 /// The sheet's own cells, then the table's columns.
 void write_beside(const io::Sheet& sheet, const Table& table, const std::string& path);
+
+/// The same as points, in GeoJSON or a GeoPackage.
+void write_map(const io::Sheet& sheet, const study::Data& data, const Table& table,
+               const std::string& path);
 
 }  // namespace cli

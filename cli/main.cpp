@@ -40,15 +40,19 @@ void add_preparation_commands(CLI::App& app, Options& options) {
   prepare->add_flag("--solar", options.solar, "Add solar_hour, for times in UTC");
 
   auto* dives = add_command(app, options, "dives", "Turn a time-depth record into a table of dives",
-                            "The table to write", R"(Example:
-  pugmark dives record.csv --threshold 20 --events buzz -o dives.csv)");
+                            "The table to write", R"(Examples:
+  pugmark dives record.csv --threshold 20 --events buzz -o dives.csv
+  pugmark dives record.csv --states decoded_dives.csv -o samples.csv)");
   add_reading(dives, options);
   dives->add_option("--depth", options.depth, "The depth's column");
   dives->add_option("--threshold", options.threshold, "A dive goes deeper than this")
       ->capture_default_str();
   dives->add_option("--surface,--offset", options.surface,
                     "What the sensor reads at the surface; estimated unless given");
-  add_duration(dives, "--min-duration", options.min_duration, "Drop shorter dives, such as 10s");
+  add_duration(dives, "--min-duration", options.min_duration,
+               "Drop shorter dives, such as 10s (three samples)");
+  dives->add_option("--states", options.states,
+                    "The decoded dives; writes the record's rows with their dive and its state");
   add_duration(dives, "--max-gap", options.recipe.max_gap,
                "A longer time without a depth starts a new track (1h)");
   add_repeated(dives, "--events", options.events, "A column to sum over each dive; repeats");
@@ -99,7 +103,7 @@ void add_application(CLI::App* app, Options& options) {
 void add_applying_commands(CLI::App& app, Options& options) {
   auto* decode = add_command(
       app, options, "decode", "Add the state and each state's probability to a table's rows",
-      "The table to write",
+      "The table to write, or for GIS a .geojson or .gpkg file",
       R"(The file is read, filtered and prepared as the model's was. All its rows come back as they were.
 
 Example:
@@ -196,7 +200,7 @@ int main(int argc, char** argv) {
         {"forecast", {cli::forecast, Content::table}},
         {"report", {cli::report, Content::page}}};
     const auto [run, output] = commands.at(app.get_subcommands().front()->get_name());
-    cli::check_outputs(options, output);
+    cli::check_outputs(options, output, run == cli::decode);
     return run(options);
   });
 }

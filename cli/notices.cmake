@@ -3,7 +3,7 @@
 # REQUIRED, and is warned of any that it cannot find.
 
 set(notices "The pugmark command holds code of the projects below. Each keeps its own licence.
-It also links to the system's libcsv (LGPL 2.1 or later) and zlib (zlib licence).
+It also links to the system's libcsv (LGPL 2.1 or later), utf8proc (MIT) and zlib (zlib licence).
 
 == Boost (https://www.boost.org) ==
 
@@ -25,6 +25,8 @@ add_notice("Eigen, unchanged (MPL 2.0; its source code is at https://gitlab.com/
 add_notice("CLI11 (BSD 3-clause; https://github.com/CLIUtils/CLI11)" libcli11-dev)
 add_notice("nlohmann-json (MIT; https://github.com/nlohmann/json)" nlohmann-json3-dev)
 add_notice("fast_float (MIT or Apache 2.0; https://github.com/fastfloat/fast_float)" libfast-float-dev)
+
+add_notice("date (MIT; https://github.com/HowardHinnant/date)" libhowardhinnant-date-dev)
 
 file(READ ${NPM_NOTICES} npm)
 file(WRITE ${OUTPUT} "${notices}Each report holds Vega and Vega-Lite, which are built from these packages.\n\n${npm}")

@@ -14,7 +14,7 @@ namespace cli {
 using Words = std::vector<std::string>;
 
 struct Options {
-  std::string file;
+  Words files;
   std::string model;  ///< a model file to read
   std::string output = "-";
   pugmark::study::Recipe recipe;
@@ -34,6 +34,7 @@ struct Options {
   std::optional<double> surface;
   std::optional<double> min_duration;
   Words events;
+  std::string states;  ///< decoded dives, to join to the record
 
   std::string best;  // select
   std::string criterion = "bic";

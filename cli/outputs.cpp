@@ -1,5 +1,7 @@
 #include "outputs.hpp"
 
+#include "gis.hpp"
+
 #include <pugmark/io/output.hpp>
 #include <pugmark/report/tables.hpp>
 
@@ -77,14 +79,20 @@ fs::path table_path(const Options& options, const std::string& name) {
   return fs::path{options.tables} / (name + ".csv");
 }
 
-void check_outputs(const Options& options, io::Content content) {
-  Claims claims{{options.file, options.model}};
+void check_outputs(const Options& options, io::Content content, bool may_be_map) {
+  Words inputs = options.files;
+  inputs.insert(inputs.end(), {options.model, options.states});
+  Claims claims{inputs};
   for (const auto& [path, holds] : {std::pair{options.output, content},
                                     {options.best, io::Content::model},
                                     {options.page, io::Content::page}}) {
     if (path.empty() || path == "-") continue;
     claims.add(path);
-    io::require_format(path, holds);
+    if (may_be_map && is_map(path)) {
+      require_map_writer(path);
+    } else {
+      io::require_format(path, holds);
+    }
     std::error_code absent;
     if (fs::is_other(path, absent)) continue;  // a trial would end a pipe's reader
     const io::OutputFile trial{path};

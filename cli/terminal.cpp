@@ -66,7 +66,8 @@ int guarded(const std::function<int()>& command) noexcept {
 
 std::string as_flag(pugmark::io::Option option, std::string_view value) {
   namespace known = pugmark::study::option;
-  if (option == known::select) return "`pugmark select`";
+  if (option == known::select || option == known::dives)
+    return pugmark::concatenate("`pugmark ", option.name, "`");
   std::string flag = pugmark::concatenate("--", option.name);
   std::ranges::replace(flag, '_', '-');
   // These flags give one of a list each time.
@@ -74,7 +75,7 @@ std::string as_flag(pugmark::io::Option option, std::string_view value) {
     if (option == list) flag.pop_back();
   }
   if (value.empty()) return flag;
-  const char* quote = value.find_first_of(" ()") == std::string_view::npos ? "" : "'";
+  const char* quote = value.find_first_of(" ()<>!*;&|[]") == std::string_view::npos ? "" : "'";
   return pugmark::concatenate(flag, " ", quote, value, quote);
 }
 

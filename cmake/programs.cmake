@@ -1,7 +1,7 @@
 # How the project builds its own programs. None of this reaches a consumer.
 
 if(NOT TARGET pugmark::io AND (PUGMARK_IO OR PUGMARK_COMMAND OR PUGMARK_EXAMPLES OR PUGMARK_BENCHMARKS))
-  message(FATAL_ERROR "pugmark's programs need libcsv, zlib, fast_float and nlohmann-json; scripts/packages.sh lists what to install")
+  message(FATAL_ERROR "pugmark's programs need libcsv, zlib, fast_float, date, utf8proc and nlohmann-json; scripts/packages.sh lists what to install")
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

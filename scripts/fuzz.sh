@@ -10,7 +10,7 @@ targets=("${@:2}")
 scripts/packages.sh build fuzz
 mkdir -p build-fuzz/{table,timestamps,terms,model_file}
 clang++-19 -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  -D_GLIBCXX_ASSERTIONS -Iinclude -Itests -isystem /usr/include/eigen3 tests/fuzz/entry.cpp -lcsv -lz -o build-fuzz/fuzz
+  -D_GLIBCXX_ASSERTIONS -Iinclude -Itests -isystem /usr/include/eigen3 tests/fuzz/entry.cpp -lcsv -lz -lutf8proc -o build-fuzz/fuzz
 
 printf 'A title\nid,timestamp,lon,lat\n"a ""b""",2021-03-04 05:06:07,1.5,-2\nb,2021-03-04T06:00Z,NA,3\n' >build-fuzz/table/commas
 printf 'Year;Month;Day;x;y\r\n2021;3;4;1.234,5;TRUE\r\n\r\nTotal;;;1;2\r\n' >build-fuzz/table/semicolons

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(getconf _NPROCESSORS_ONLN)
-flags=(-std=c++20 -march=native -Iinclude -Icli -Itests -Iexamples -isystem /usr/include/eigen3)
+flags=(-std=c++20 -march=native -DPUGMARK_TIME_ZONES -DUSE_OS_TZDB=1 -Iinclude -Icli -Itests -Iexamples -isystem /usr/include/eigen3)
 
 scripts/packages.sh build test benchmark lint
 

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Installs the missing packages of the named sets: build, test, benchmark, browser, lint,
+# Installs the missing packages of the named sets: build, test, gis, benchmark, browser, lint,
 # fuzz, libcxx, aarch64, windows, package.
 set -euo pipefail
 
 declare -A sets=(
-  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev libfast-float-dev nlohmann-json3-dev libcli11-dev npm"
+  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev libfast-float-dev libhowardhinnant-date-dev tzdata libutf8proc-dev nlohmann-json3-dev libcli11-dev npm"
   [test]="catch2"
+  [gis]="gdal-bin"
   [benchmark]="libbenchmark-dev"
   [browser]="chromium"
   [lint]="clang-format-19 clang-tidy-19 git"

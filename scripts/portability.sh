@@ -30,7 +30,7 @@ for toolchain in "$@"; do
   case $toolchain in
   libcxx)
     scripts/packages.sh libcxx
-    options=(-DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_FLAGS=-stdlib=libc++)
+    options=(-DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_FLAGS=-stdlib=libc++ -DPUGMARK_TIME_ZONES=OFF)
     ;;
   eigen5)
     eigen=$PWD/$folder/eigen

@@ -1,10 +1,10 @@
 find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
-               diagnostics coverage preparation io model_file docs reference movehmm effects families dwell constraints
+               diagnostics coverage preparation io times model_file docs reference movehmm effects families dwell constraints
                chains clock progress smooths levels zeros curves checks forecast scale random_models fuzz study)
 if(NOT TARGET pugmark::io)
-  list(REMOVE_ITEM all_suites io model_file docs chains clock reference movehmm random_models fuzz study)
+  list(REMOVE_ITEM all_suites io times model_file docs chains clock reference movehmm random_models fuzz study)
 endif()
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})

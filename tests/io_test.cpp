@@ -1,7 +1,8 @@
 #include "support/catch.hpp"
 
-#include <pugmark/detail/io/roles.hpp>
+#include <pugmark/detail/io/key_names.hpp>
 #include <pugmark/io/io.hpp>
+#include <pugmark/numeric/random.hpp>
 
 using namespace pugmark;
 
@@ -11,10 +12,12 @@ Numbers column(std::string_view text, const std::string& name) {
   return io::to_tracks(io::Sheet{std::string{text}, "sample"}, {name}).table().numbers(name);
 }
 
-/// The times in whatever columns are found.
-Numbers times(const std::string& text, std::optional<io::DateOrder> order = {}) {
-  const io::Sheet sheet{text, "sample"};
-  return io::read_times(sheet, io::detail::find_time(sheet), order).seconds;
+std::string decoded(std::string_view bytes, const std::string& encoding) {
+  io::detail::Decoder decode{encoding, "sample"};
+  std::string text;
+  for (const char& byte : bytes)
+    text += decode({&byte, 1});  // so that pieces end inside characters
+  return text += decode("");
 }
 
 }  // namespace
@@ -64,71 +67,28 @@ TEST_CASE("ids stay text", "[io]") {
 
 TEST_CASE("a sheet keeps each cell as it was written", "[io]") {
   const io::Sheet plain{"id,y\n 007 ,'=a\nNan,\" 2\"\nNaN,3\n", "sample"};
-  CHECK(plain.verbatim(0, 0) == " 007 ");
-  CHECK(plain.verbatim(0, 1) == "'=a");
-  CHECK(plain.verbatim(1, 1) == " 2");
+  std::string room;
+  CHECK(plain.verbatim(0, 0, room) == " 007 ");
+  CHECK(plain.verbatim(0, 1, room) == "'=a");
+  CHECK(plain.verbatim(1, 1, room) == " 2");
   CHECK(plain.labels(0).levels == std::vector<std::string>{"007", "Nan"});
   const io::Sheet padded{"id, y\n \"a,b\" , 1\n", "sample"};
   CHECK(padded.cell(0, 0) == "a,b");
 }
 
-TEST_CASE("a likely date order settles only what the dates leave open", "[io]") {
-  const auto first = [](const std::string& text) {
-    return timestamp_text(
-        io::read_times(io::Sheet{text, "sample"}, {0}, {}, io::DateOrder::dmy).seconds[0]);
-  };
-  CHECK(first("date\n01/02/2021\n02/02/2021") == "2021-02-01 00:00:00");
-  CHECK(first("date\n01/02/2021\n01/13/2021") == "2021-01-02 00:00:00");
-}
-
-TEST_CASE("every spelling of a time gives the same time", "[io]") {
-  constexpr double expected = 1615737967;  // 2021-03-14 16:06:07 UTC
-  for (const std::string text :
-       {"timestamp\n2021-03-14 16:06:07.000", "time\n2021-03-14T16:06:07Z",
-        "DateTime\n2021-03-14T18:36:07+02:30", "t\n2021-03-14 11:06:07 -0500",
-        "Date,Time\n14/03/2021,16:06:07", "DATE;TIME\n14.03.2021;16:06:07",
-        "\"UTC_DATE,D\",UTC_Time,LMT_Date\n3/14/2021,4:06:07 PM,3/15/2021",
-        "Date\n16:06:07 14-Mar-2021", "when\n\"Sunday, March 14th, 2021 16:06:07 UTC\"",
-        "Year,Month,Day,Hour,Minute,Second\n2021,3,14,16,6,7", "timestamp\n44269.67091435",
-        "date,time\n44269,0.67091435", "timestamp\n1615737967", "timestamp\n1615737967000",
-        "time\n20210314160607", "date,time\n2021-03-14 00:00:00,16:06:07"}) {
-    CAPTURE(text);
-    CHECK(times(text) == Numbers{expected});
-  }
-}
-
-TEST_CASE("one date order serves a whole column, or the option is named", "[io]") {
-  CHECK(times("date\n01/02/2021\n13/02/2021")[0] == times("date\n2021-02-01")[0]);
-  CHECK(times("date\n01/02/2021\n01/13/2021")[0] == times("date\n2021-01-02")[0]);
-  CHECK(times("date\n13/01/05\n27/01/05")[0] == times("date\n2005-01-13")[0]);
-  CHECK_THROWS_WITH(times("date\n01/02/2021\n02/02/2021"),
-                    mentions("line 2") && mentions("`date_order = dmy` for 2021-02-01"));
-  CHECK_THROWS_WITH(times("date\n21/03/14\n21/03/15"), mentions("date_order = ymd"));
-  CHECK(times("date\n01/02/2021", io::DateOrder::mdy) == times("date\n2021-01-02"));
-  CHECK_THROWS_WITH(times("date\n13/02/2021\n02/14/2021"), mentions("line 3, '02/14/2021'"));
-  CHECK_THROWS_WITH(times("date\n2021-02-28\n2021-02-27\n2021-02-30"), mentions("line 4"));
-}
-
-TEST_CASE("the odd unreadable time is missing, counted and shown", "[io]") {
-  std::string text = "date,time\n2016-06-24,5.06\n";
-  for (int row = 0; row < 100; ++row) text += "2016-06-24,05:21\n";
-  const io::Times read = io::read_times(io::Sheet{text, "sample"}, {0, 1});
-  CHECK(is_missing(read.seconds[0]));
-  CHECK_THAT(read.note, mentions("1 unreadable time") && mentions("line 2, '2016-06-24 5.06'"));
-}
-
 TEST_CASE("the id is the animal, else its tag, and never a row number", "[io]") {
-  CHECK(io::detail::find_id(io::Sheet{"CollarID,Animal ID\n7,a\n7,a\n7,b\n", "sample"}) == 1);
-  CHECK(io::detail::find_id(io::Sheet{"CollarID,Animal ID\n7,N/A\n7,N/A\n7,N/A\n", "sample"}) == 0);
-  CHECK(!io::detail::find_id(io::Sheet{"ID,y\n1,1\n2,1\n3,1\n", "sample"}));
+  CHECK(io::detail::named_id(io::Sheet{"CollarID,Animal ID\n7,a\n7,a\n7,b\n", "sample"}) == 1);
+  CHECK(io::detail::named_id(io::Sheet{"CollarID,Animal ID\n7,N/A\n7,N/A\n7,N/A\n", "sample"}) ==
+        0);
+  CHECK(!io::detail::named_id(io::Sheet{"ID,y\n1,1\n2,1\n3,1\n", "sample"}));
 }
 
 TEST_CASE("text is UTF-8 unless told otherwise", "[io]") {
-  CHECK(io::detail::to_utf8("id\nR\xe9\n", "WINDOWS-1252", "sample") == "id\nR\u00e9\n");
-  CHECK_THROWS_WITH(io::detail::to_utf8("id\nR\xe9\n", "UTF-8", "sample"),
+  CHECK(decoded("id\nR\u00e9\u732b\n", "UTF-8") == "id\nR\u00e9\u732b\n");
+  CHECK(decoded("id\nR\xe9\n", "WINDOWS-1252") == "id\nR\u00e9\n");
+  CHECK_THROWS_WITH(decoded("id\nR\xe9\n", "UTF-8"),
                     mentions("line 2") && mentions("`encoding = "));
-  CHECK_THROWS_WITH(io::detail::to_utf8(std::string{"i\0d\0", 4}, "UTF-8", "sample"),
-                    mentions("`encoding = "));
+  CHECK_THROWS_WITH(decoded(std::string{"i\0d\0", 4}, "UTF-8"), mentions("`encoding = "));
 }
 
 TEST_CASE("written text stays text, and reads back as it was", "[io]") {
@@ -142,4 +102,60 @@ TEST_CASE("written text stays text, and reads back as it was", "[io]") {
     CHECK(line == written);
     CHECK(io::Sheet{concatenate("id,y\n", line, ",1"), "sample"}.cell(0, 0) == text);
   }
+}
+
+TEST_CASE("any cells come back from the packed records", "[io]") {
+  Random random{3};
+  std::vector<std::vector<std::string>> rows(300);
+  io::detail::Records records;
+  for (auto& row : rows) {
+    row.resize(1 + static_cast<std::size_t>(random.uniform(0, 5)));
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      row[k] = std::string(k, 'a');
+      while (random.uniform() < 0.15 * static_cast<double>(k))
+        row[k] += random.uniform() < 0.5 ? 'a' : 'b';
+      records.add_cell(row[k] += k % 2 == 0 ? "" : "aa");
+    }
+    records.end_record(0);
+  }
+  records.finish();
+  for (Index record = 0; record < records.size(); ++record) {
+    std::vector<std::string> cells;
+    for (Index k = 0; k < records.width(record); ++k) cells.push_back(records.cell(record, k));
+    CHECK(cells == rows[record]);
+  }
+}
+
+TEST_CASE("units, row names, joined files and a lack of names leave the same rows", "[io]") {
+  for (const std::string_view text :
+       {"id,step\n,[m]\n---,-----\na,1.5\nb,-1200\n", "id,step\n,m\na,1.5\nb,-1200\n",
+        "\"id\" \"step\"\n\"1\" \"a\" 1.5\n\"2\" \"b\" -1200\n", "id|step\na|1.5\nb|-1200\n",
+        "\ufeff\"id\",step\na,1.5\n\ufeff\"id\",step\nb,-1200\n"}) {
+    CAPTURE(text);
+    CHECK(column(text, "step") == Numbers{1.5, -1200});
+  }
+  CHECK(column("y\n[m]\n1\ny\n[m]\n2\n3\n4\n5\n", "y") == Numbers{1, 2, 3, 4, 5});
+  CHECK(column("a,2021-01-01,1.5\nb,2021-01-02,-1200\n", "3") == Numbers{1.5, -1200});
+  CHECK(column("Logger 7\n1,2,1.5\n2,2,-1200\n", "column_3") == Numbers{1.5, -1200});
+  CHECK(
+      column("scorer,n,n\nindividuals,m1,m1\nbodyparts,nose,nose\ncoords,x,y\n0,1.5,2\n1,-1200,3\n",
+             "m1_nose_x") == Numbers{1.5, -1200});
+  CHECK_THROWS_WITH(column("id,step\na,1.5 m\na,2\na,3\n", "step"), mentions("line 2"));
+}
+
+TEST_CASE("a stray quote swallows nothing, and a quoted line break is no stray", "[io]") {
+  for (const std::string_view rest :
+       {"a,2,\"dead\" tag\na,3,\na,4,\"low, flat\"\n", "a,2,\"dead\na,3,5\"\n",
+        "\"a,2,\na,3,\n\"a\",4,\n", "\"a\"b,2,\"c\"\n"}) {
+    CAPTURE(rest);
+    CHECK_THROWS_WITH(column(concatenate("id,y,note\na,1,\n", rest), "y"),
+                      mentions("line 3: a stray quote"));
+  }
+  CHECK(column("id,y,note\na,1,\"wet,\nthen dry\"\na,2,5\" long\n", "y") == Numbers{1, 2});
+}
+
+TEST_CASE("labels that look the same are one", "[io]") {
+  const io::Sheet sheet{"id,y\nRen\u00e9 2,1\nRene\u0301 2,1\nRen\u00e9\u00a02,1\nRene 2,1\n",
+                        "sample"};
+  CHECK(sheet.labels(0).codes == RowList{0, 0, 0, 1});
 }

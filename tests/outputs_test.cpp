@@ -78,7 +78,7 @@ TEST_CASE("an output has the format of its name, or is refused", "[outputs]") {
       "pugmark fit steps.csv -o fit.json.gz && gzip -t fit.json.gz && pugmark simulate "
       "fit.json.gz");
   for (const std::string command :
-       {"decode model.json steps.csv -o x.geojson", "decode model.json steps.csv -o x.xlsx",
+       {"decode model.json steps.csv -o x.kml", "decode model.json steps.csv -o x.xlsx",
         "select steps.csv -o model.json", "fit steps.csv -o x.csv",
         "report model.json steps.csv -o x.pdf"})
     CHECK_THAT(shell.refusal("pugmark " + command), mentions("named as another format"));

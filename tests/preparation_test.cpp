@@ -34,7 +34,9 @@ Numbers rounded_column(const Prepared& prepared, const std::string& name, double
 void check_balance(const Prepared& prepared) {
   const Account& a = prepared.account;
   CHECK(a.rows_read == a.kept + a.hidden + a.without_id + a.without_time + a.out_of_range +
-                           a.duplicates + a.conflicting + a.failed + a.too_fast + a.off_schedule);
+                           a.duplicates + a.conflicting + a.failed + a.too_fast + a.outliers +
+                           a.off_schedule);
+  CHECK(std::min(a.failed, a.off_schedule) >= 0);
   CHECK(prepared.tracks.rows() == a.kept + a.inserted);
 }
 
@@ -142,11 +144,12 @@ TEST_CASE("test fixes and a tag that has dropped off are named with their dates"
   std::fill(x.begin() + 72, x.end(), x[72]);
   table.set({"x", x});
   const std::vector<std::string> warnings = prepare(table).account.warnings;
-  CHECK_THAT(warnings.at(0), mentions("the fixes from row 1 (") && mentions(" to row 3 ("));
+  CHECK_THAT(warnings.at(0),
+             mentions("Left out the 3 fixes from row 1 (") && mentions(" to row 3 ("));
   CHECK_THAT(warnings.at(1), mentions("27 steps, from 2022-01-11 00:00:00 to 2022-01-12 03:00:00"));
 }
 
-TEST_CASE("a wild fix is pointed out, and dates and a speed limit remove it", "[preparation]") {
+TEST_CASE("a wild fix is left out and named, unless it is to be kept", "[preparation]") {
   Numbers hours(40);
   std::iota(hours.begin(), hours.end(), 0);
   for (const int wild : {0, 1, 20, 39}) {
@@ -154,14 +157,78 @@ TEST_CASE("a wild fix is pointed out, and dates and a speed limit remove it", "[
     Numbers y(40, 5);
     y[wild] = 1e6;
     table.set({"y", y});
-    CHECK_THAT(prepare(table).account.warnings.at(0),
-               mentions("implausible") && mentions(concatenate("the fix at row ", wild + 1, " ")));
+    const Prepared cleaned = prepare(table);
+    CHECK(cleaned.account.outliers == 1);
+    CHECK(rounded_column(cleaned, "step", 100) == Numbers(cleaned.tracks.rows(), 100));
+    check_balance(cleaned);
+    const Prepared kept = prepare(table, {.keep_outliers = true});
+    CHECK(kept.account.kept == 40);
+    CHECK_THAT(kept.account.warnings.at(0),
+               mentions(concatenate("the fix at row ", wild + 1, " ")));
     const Prepared filtered = prepare(table, {.max_speed = 1});
     CHECK(filtered.account.too_fast == 1);
     CHECK(filtered.account.warnings.empty());
     CHECK(prepare(table, {.from = midnight + 21 * 3600, .until = midnight + 39 * 3600})
               .account.out_of_range == 22);
   }
+}
+
+TEST_CASE("a migration survives, seen or in a gap, and a jump between long stretches is no step",
+          "[preparation]") {
+  Random random{4};
+  const auto wander = [&](auto shift, Index gap_at) {
+    Numbers time;
+    Numbers x{0};
+    Numbers y{0};
+    for (Index k = 0; k < 600; ++k) {
+      time.push_back(midnight + 3600 * static_cast<double>(k + (k > gap_at ? 500 : 0)));
+      x.push_back(x.back() + random.uniform(-100, 100) + shift(k));
+      y.push_back(y.back() + random.uniform(-100, 100));
+    }
+    return prepare({{"time", time},
+                    {"x", Numbers(x.begin() + 1, x.end())},
+                    {"y", Numbers(y.begin() + 1, y.end())}});
+  };
+  const auto longest = [](const Prepared& prepared) {
+    return std::ranges::max(rounded_column(prepared, "step"));
+  };
+  const Prepared seen = wander([](Index k) { return k >= 580 && k < 584 ? 6e4 : 0; }, 600);
+  CHECK(seen.account.kept == 600);
+  CHECK(seen.tracks.tracks().size() == 1);
+  CHECK(longest(seen) > 5e4);
+  // It flew as fast on its first journey as it must have on the one that was missed.
+  CHECK(wander([](Index k) { return k >= 100 && k < 104 ? 6e4 : (k == 581 ? -2e6 : 0); }, 580)
+            .account.kept == 600);
+  const Prepared moved = wander([](Index k) { return k == 300 ? 1e5 : 0; }, 600);
+  CHECK(std::pair{moved.account.kept, moved.account.jumps} == std::pair<Index, Index>{600, 1});
+  CHECK(longest(moved) < 150);
+  const Prepared excursion =
+      wander([](Index k) { return k == 300 ? 1e5 : (k == 306 ? -1e5 : 0); }, 600);
+  CHECK(excursion.account.outliers == 6);
+  check_balance(excursion);
+}
+
+TEST_CASE("the interval is exact if the clock is, and covers the time that is tracked",
+          "[preparation]") {
+  const auto every = [](std::initializer_list<std::pair<int, double>> spells, int rounds) {
+    Numbers hours{0.37};
+    for (int round = 0; round < rounds; ++round) {
+      for (const auto& [count, wait] : spells) {
+        for (int k = 0; k < count; ++k) hours.push_back(hours.back() + wait);
+      }
+    }
+    return walk(hours);
+  };
+  const Prepared seal = prepare(every({{500, 9.6}}, 1));
+  CHECK(seal.interval == 576 * 60);
+  CHECK(seal.account.moved == 0);
+  CHECK(prepare(every({{9, 1.0 / 60}, {1, 51.0 / 60}}, 50)).interval == 3600);  // bursts
+  CHECK(prepare(every({{60, 1.0 / 30}, {20, 1}}, 9)).interval == 3600);  // faster when active
+  CHECK(prepare(every({{12, 1}, {1, 12}}, 30)).interval == 3600);        // off at night
+  const Prepared two = prepare(every({{40, 1.5}, {30, 1}}, 1));
+  CHECK(two.interval == 3 * 3600);
+  CHECK_THAT(two.account.details.at(0), mentions("every 1h") && mentions("90min"));
+  CHECK_THROWS_WITH(prepare(every({{200, 4}, {20, 1}}, 1), {.interval = 3600}), mentions("4h"));
 }
 
 TEST_CASE("filling stays within a track", "[preparation]") {
@@ -195,13 +262,13 @@ TEST_CASE("dives have their duration, depth and events, and broken ones are drop
     const Table record{{"time", time},
                        {"depth", Numbers(readings.begin(), readings.end())},
                        {"buzz", Numbers(depths.size(), 1)}};
-    const Table dives = find_dives(record, {.events = {"buzz"}}).table;
+    const Table dives = find_dives(record, {.min_duration = 0, .events = {"buzz"}}).table;
     CHECK(dives.numbers("duration") == Numbers{30, 10, 30});
     CHECK(dives.numbers("max_depth") == Numbers{40, 7, 13});
     CHECK(dives.numbers("buzz") == Numbers{3, 1, 2});
     CHECK(dives.numbers("track") == Numbers{1, 1, 2});
     CHECK(dives.numbers("surface")[0] == 30);
-    CHECK(find_dives(record, {.min_duration = 20}).table.rows() == 2);
+    CHECK(find_dives(record).table.numbers("min_duration") == Numbers{30, 30});
     CHECK_THROWS_WITH(find_dives(record, {.threshold = 100}), mentions("lower the threshold"));
   }
 }

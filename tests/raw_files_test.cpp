@@ -25,23 +25,26 @@ std::string advice(const std::string& message, const std::string& lead) {
 TEST_CASE("regular tags need no flags", "[raw_files]") {
   const Scratch shell{PUGMARK_PROGRAM};
   for (const auto& [file, facts] : std::vector<std::pair<std::string, std::vector<std::string>>>{
-           {"movebank_buffalo.csv.gz", {"of 28410 rows", "1h apart", "6 individuals"}},
-           {"vectronic_roe_deer.csv", {"4h apart", "implausible", "2005-01-22"}},
+           {"movebank_buffalo.csv.gz",
+            {"of 28410 rows", "1h apart", "6 individuals", "63 km", "'Pepper' has"}},
+           {"vectronic_roe_deer.csv", {"4h apart", "Left out the 103 fixes from line 2 "}},
            {"vectronic_newest_first.csv", {"Kept 21 of 21 rows", "13h apart", "'CollarID'"}},
            {"lotek_deer.csv", {"30min apart", "failed fix"}},
            {"booby_day_first.csv", {"5min apart", "line 2, '24/06/2016 5.06'"}},
+           {"eobs_fisher.csv.gz", {"1h apart", "every 2min"}},
+           {"wildlife_computers_seal.csv", {"2189 rows of another sensor than 'FastGPS'"}},
            {"logger_decimal_comma.csv", {"of 50 rows", "'Date', 'Time'"}}}) {
     CAPTURE(file);
     const std::string notes = shell("pugmark prepare -o steps.csv " + data("raw/" + file)).err;
     for (const std::string& fact : facts) CHECK_THAT(notes, mentions(fact));
     CHECK(std::ranges::none_of(shell.numbers("steps.csv", "step"),
-                               [](double step) { return step > 300000; }));
+                               [](double step) { return step > 60000; }));
   }
 }
 
 TEST_CASE("where a file stops the command, its advice works", "[raw_files]") {
   const Scratch shell{PUGMARK_PROGRAM};
-  for (const std::string file : {"albatross_antimeridian.csv", "wildlife_computers_seal.csv"}) {
+  for (const std::string file : {"albatross_antimeridian.csv", "acoustic_crab.csv.gz"}) {
     const std::string command =
         concatenate("pugmark prepare -o steps.csv ", data("raw/" + file), " ");
     const std::string message = shell.refusal(command);
@@ -49,13 +52,22 @@ TEST_CASE("where a file stops the command, its advice works", "[raw_files]") {
     shell(command + advice(message.substr(0, message.rfind(", or")), "--interval"));
     shell(command + advice(message, "--interval"));
   }
+  for (const auto& [file, lead] : {std::pair{"deeplabcut_mouse.csv.gz", "--x "},
+                                   {"technosmart_no_header.txt", "--lat 2"},
+                                   {"wildlife_computers_dives.csv.gz", "--stream "}}) {
+    const std::string command =
+        concatenate("pugmark fit --starts 8 ", data(concatenate("raw/", file)), " ");
+    const std::string flags = advice(shell.refusal(command), lead);
+    shell(command + flags.substr(0, flags.find_first_of(".;")));
+  }
   const std::string dives =
       concatenate("pugmark dives -o dives.csv ", data("raw/fur_seal_depth.csv"));
   CHECK_THAT(shell.refusal(dives), mentions("--date-order dmy"));
   shell(dives +
         " --date-order dmy && pugmark fit dives.csv --stream duration:gamma --stream "
         "max_depth:gamma");
-  CHECK(shell.numbers("dives.csv", "duration").size() > 200);
+  CHECK(shell.numbers("dives.csv", "duration").size() > 150);
+  CHECK(std::ranges::min(shell.numbers("dives.csv", "duration")) == 15);
 }
 
 TEST_CASE("the elk's positions give moveHMM's steps and turns", "[raw_files]") {

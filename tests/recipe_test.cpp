@@ -86,7 +86,7 @@ TEST_CASE("a model of one animal or season applies to others", "[recipe]") {
   CHECK(shell.printed("decode model.json collar.csv --where id=2 --to 2000-01-05").size() == 120);
   CHECK(shell.printed("decode model.json collar.csv --where none --to none").size() == 1200);
   CHECK(shell.printed("prepare collar.csv | sed 1s/id/animal/ | pugmark decode model.json -")
-            .size() == 400);
+            .size() == 240);
 }
 
 TEST_CASE("the fitted file needs no flag again", "[recipe]") {
@@ -125,7 +125,7 @@ TEST_CASE("the settings of preparation hold until they are turned off", "[recipe
   CHECK(steps("").size() == 1195);
   CHECK(steps("--interpolate=false").size() == 1193);
   CHECK(std::ranges::max(steps("")) < 1e5);
-  CHECK(std::ranges::max(steps("--max-speed inf")) > 3e5);
+  CHECK(std::ranges::max(steps("--max-speed inf --keep-outliers")) > 3e5);
   shell("pugmark simulate model.json rough.csv");
   CHECK_THAT(shell.refusal("pugmark decode model.json rough.csv --fill=false"),
              mentions("'heat', line 69"));

@@ -96,12 +96,12 @@ TEST_CASE("notes and errors leave the spelling of options to the caller", "[stud
   study::Notes heard;
   const study::Control control{.on_note = [&](const study::Note& note) { heard.push_back(note); }};
   const study::Notes notes = study::set_up(table, {}, {.streams = {"y:gamma"}}, control).data.notes;
-  REQUIRE(notes.size() == 2);
-  CHECK(heard.size() == 2);
-  CHECK(notes[1].kind == study::Note::Kind::zeros);
-  CHECK(notes[1].severity == study::Note::Severity::fact);
-  CHECK(notes[1].option() == study::option::zeros);
-  CHECK_THAT(notes[1].message.text(as_argument),
+  REQUIRE(notes.size() == 3);
+  CHECK(heard.size() == 3);
+  CHECK(notes[2].kind == study::Note::Kind::zeros);
+  CHECK(notes[2].severity == study::Note::Severity::fact);
+  CHECK(notes[2].option() == study::option::zeros);
+  CHECK_THAT(notes[2].message.text(as_argument),
              mentions("zeros = \"missing\" would leave them out"));
   try {
     study::set_up(table, {}, {.streams = {"y:normal"}, .transitions = {"z"}});

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <pugmark/core.hpp>
-#include <pugmark/detail/io/roles.hpp>
+#include <pugmark/detail/io/key_names.hpp>
+#include <pugmark/detail/io/position_columns.hpp>
+#include <pugmark/detail/io/time_columns.hpp>
 #include <pugmark/io/io.hpp>
 #include <pugmark/io/model_file.hpp>
 
@@ -29,7 +31,8 @@ void attempt(Step step) try {
 
 inline void table(const std::string& text) {
   attempt([&] {
-    const io::Sheet sheet{io::detail::to_utf8(text, "UTF-8", "text"), "text"};
+    io::detail::Decoder decode{"UTF-8", "text"};
+    const io::Sheet sheet{decode(text), "text"};
     for (Index column = 0; column < std::min<Index>(std::ssize(sheet.names()), 8); ++column) {
       require(std::ssize(sheet.labels(column).codes) == sheet.rows(), "a column lost rows");
       attempt([&] {
@@ -37,12 +40,10 @@ inline void table(const std::string& text) {
                 "a column lost rows");
       });
     }
-    attempt([&] {
-      io::detail::find_id(sheet), io::detail::find_longitude(sheet),
-          io::detail::find_easting(sheet);
-    });
-    if (const auto columns = io::detail::find_time(sheet); !columns.empty())
-      io::read_times(sheet, columns);
+    io::detail::named_id(sheet);
+    io::detail::position_candidates(sheet);
+    for (const auto& choice : io::detail::TimeFinder{sheet, {}}.find())
+      io::read_times(sheet, choice.columns);
   });
 }
 

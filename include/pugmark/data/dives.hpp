@@ -13,14 +13,17 @@ namespace pugmark {
 struct DiveOptions {
   double threshold = 5;      ///< a dive is a run of samples more than this below the surface
   double surface = missing;  ///< what the sensor reads at the surface; per individual unless given
-  double min_duration = 0;   ///< shorter dives count as time at the surface
-  double max_gap = 3600;     ///< a longer time without a depth starts a new track
+  /// Shorter dives count as time at the surface. Unless given it is three samples, the fewest that
+  /// show a descent and an ascent.
+  double min_duration = missing;
+  double max_gap = 3600;              ///< a longer time without a depth starts a new track
   std::vector<std::string> events{};  ///< columns to sum over each dive
 };
 
 struct Dives {
   /// With the columns id, track, dive, time, hour, duration (in seconds), max_depth, surface (the
-  /// seconds until the next dive) and the events.
+  /// seconds until the next dive), the events, end, and the settings threshold, surface_offset and
+  /// min_duration.
   Table table;
   std::vector<std::string> notes;
 };
@@ -33,7 +36,7 @@ class DiveFinder {
       : options_(options),
         time_(&record.numbers("time")),
         depth_(record.numbers("depth")),
-        columns_(7 + options.events.size()) {
+        columns_(11 + options.events.size()) {
     for (const std::string& name : options.events) events_.push_back(&record.numbers(name));
   }
 
@@ -50,7 +53,9 @@ class DiveFinder {
     Numbers waits;
     for (std::size_t k = 1; k < rows.size(); ++k)
       waits.push_back(time[rows[k]] - time[rows[k - 1]]);
-    const double interval = infer_schedule(waits).interval;
+    const double interval = Timing{waits}.commonest;
+    const double shortest = is_missing(options_.min_duration) ? std::round(3e6 * interval) / 1e6
+                                                              : options_.min_duration;
     const double surface = level_surface(id, rows, interval);
     const auto submerged = [&](auto row) { return depth_[row] - surface > options_.threshold; };
     bool broken = true;
@@ -70,18 +75,22 @@ class DiveFinder {
           longest_wait(start - 1, end) > 3.5 * interval) {
         ++incomplete_;
         broken = true;
-      } else if (time[*end] - time[*start] < options_.min_duration) {
+      } else if (time[*end] - time[*start] <
+                 shortest - (is_missing(options_.min_duration) ? interval / 2 : 1e-6)) {
         ++too_short_;
       } else {
-        add_dive(id, {start, end}, time[*end], surface, std::exchange(broken, false));
+        add_dive(id, {start, end}, time[*end], surface, shortest, std::exchange(broken, false));
       }
     }
   }
 
   Dives finish() {
     if (ids_.empty()) {
-      throw InputError("there is no complete dive deeper than ", options_.threshold,
-                       "; lower the threshold, or check the depth column and the surface offset");
+      throw InputError(
+          "there is no complete dive deeper than ", options_.threshold,
+          too_short_ > 0
+              ? " that is long enough; shorten the least duration"
+              : "; lower the threshold, or check the depth column and the surface offset");
     }
     notes_.push_back(concatenate("Found ", counted(std::ssize(ids_), "dive"), " deeper than ",
                                  options_.threshold, ", in ",
@@ -94,11 +103,18 @@ class DiveFinder {
                                    " cut by a gap or an end of the record."));
     if (too_short_ > 0)
       notes_.push_back(concatenate("Dropped ", counted(too_short_, "dive"), " shorter than ",
-                                   duration_text(options_.min_duration), "."));
+                                   is_missing(options_.min_duration)
+                                       ? "three samples"
+                                       : duration_text(options_.min_duration),
+                                   "."));
     Table table{{"id", ids_}};
     std::vector<std::string> names{"track",    "dive",      "time",   "hour",
                                    "duration", "max_depth", "surface"};
-    names.insert(names.end(), options_.events.begin(), options_.events.end());
+    for (const std::string& name : options_.events) names.push_back(name);
+    for (const char* name : {"end", "threshold", "surface_offset", "min_duration"}) {
+      std::ranges::replace(names, std::string{name}, concatenate(name, "_count"));
+      names.emplace_back(name);
+    }
     for (std::size_t k = 0; k < names.size(); ++k)
       table.set({table.has(names[k]) ? names[k] + "_count" : names[k], std::move(columns_[k])});
     return {std::move(table), std::move(notes_)};
@@ -132,7 +148,7 @@ class DiveFinder {
   }
 
   void add_dive(const std::string& id, std::span<const std::int32_t> rows, double end,
-                double surface, bool new_track) {
+                double surface, double shortest, bool new_track) {
     const double start = (*time_)[rows.front()];
     if (!new_track) columns_[6].back() = start - columns_[2].back() - columns_[4].back();
     const double number = !ids_.empty() && ids_.back() == id ? columns_[1].back() + 1 : 1;
@@ -147,6 +163,7 @@ class DiveFinder {
       double& total = values.emplace_back();
       for (const auto row : rows) total += is_missing((*events)[row]) ? 0 : (*events)[row];
     }
+    values.insert(values.end(), {end, options_.threshold, surface, shortest});
     ids_.push_back(id);
     for (std::size_t k = 0; k < values.size(); ++k) columns_[k].push_back(values[k]);
   }

@@ -118,6 +118,26 @@ struct Column {
   }
 };
 
+namespace detail {
+
+/// How messages name a row by its number.
+struct RowNaming {
+  std::string noun = "row";
+  /// Where the numbers run on through several files: each one's name, and the number before its
+  /// first.
+  std::vector<std::pair<std::string, std::int32_t>> files{};
+
+  [[nodiscard]] std::string operator()(std::int32_t number) const {
+    for (std::size_t k = files.size(); k-- > 0;) {
+      const auto& [name, before] = files[k];
+      if (number > before) return concatenate(noun, " ", number - before, " of ", name);
+    }
+    return concatenate(noun, " ", number);
+  }
+};
+
+}  // namespace detail
+
 /// Named columns of equal length.
 class Table {
  public:
@@ -171,8 +191,11 @@ class Table {
   [[nodiscard]] Labels labels(std::string_view name) const {
     if (const auto* found = std::get_if<Labels>(&column(name).values)) return *found;
     const Numbers& values = numbers(name);
-    return Labels::encode(rows(), [&](Index row) {
-      return is_missing(values[row]) ? std::string{} : to_text(values[row]);
+    std::string text;
+    return Labels::encode(rows(), [&](Index row) -> const std::string& {
+      if (row == 0 || values[row] != values[row - 1])
+        text = is_missing(values[row]) ? "" : to_text(values[row]);
+      return text;
     });
   }
 
@@ -188,21 +211,20 @@ class Table {
         taken.columns_.back().timestamps = timestamps;
       }
     }
-    taken.row_noun_ = row_noun_;
+    taken.naming_ = naming_;
+    taken.row_numbers_.reserve(rows.size());
     for (const auto row : rows) taken.row_numbers_.push_back(row_number(row));
     return taken;
   }
 
   /// Makes messages name rows as their source does, such as by the lines of a file.
-  void name_rows(std::string noun, RowList numbers) {
-    row_noun_ = std::move(noun);
+  void name_rows(detail::RowNaming naming, RowList numbers) {
+    naming_ = std::move(naming);
     row_numbers_ = std::move(numbers);
   }
 
   /// A row as a message names it, counting from 1.
-  [[nodiscard]] std::string place(Index row) const {
-    return concatenate(row_noun_, " ", row_number(row));
-  }
+  [[nodiscard]] std::string place(Index row) const { return naming_(row_number(row)); }
 
  private:
   static Numbers pick(const Numbers& values, std::span<const std::int32_t> rows) {
@@ -216,7 +238,7 @@ class Table {
   }
 
   std::vector<Column> columns_;
-  std::string row_noun_ = "row";
+  detail::RowNaming naming_;
   RowList row_numbers_;
 };
 

@@ -51,23 +51,23 @@ class CsvWriter {
   void add_verbatim(const Sheet& sheet, Index column) {
     add(sheet.names()[column], [&sheet, column](std::string& line, Index row) {
       if (sheet.is_typed(column)) line += sheet.text(row, column);
-      detail::append_cell(line, sheet.verbatim(row, column));
+      detail::append_cell(line, sheet.verbatim(row, column, room()));
     });
   }
 
   /// A column of a sheet, with its numbers and missing values respelled. `source(row)` gives the
   /// sheet's row, or -1 for none.
   template <class Source>
-  void add(const Sheet& sheet, Index column, Source source) {
+  void add(const std::string& name, const Sheet& sheet, Index column, Source source) {
     const auto values = std::make_shared<const Numbers>(detail::respelled(sheet, column));
-    add(sheet.names()[column], [&sheet, column, source, values](std::string& line, Index row) {
+    add(name, [&sheet, column, source, values](std::string& line, Index row) {
       const Index own = source(row);
       if (own >= 0 && !values->empty()) {
         append_text(line, (*values)[own]);
       } else if (own >= 0 && sheet.is_timestamps(column)) {
         line += timestamp_text(sheet.value(own, column));
       } else {
-        const std::string_view cell = own < 0 ? "" : sheet.cell(own, column);
+        const std::string_view cell = own < 0 ? "" : sheet.cell(own, column, room());
         detail::append_cell(line, detail::is_blank(cell) ? "NA" : cell);
       }
     });
@@ -101,6 +101,11 @@ class CsvWriter {
 
  private:
   using Cells = std::function<void(std::string& line, Index row)>;
+
+  static std::string& room() {
+    static thread_local std::string text;
+    return text;
+  }
 
   void add(const std::string& name, Cells cells) {
     names_.push_back(free_name(name.empty() ? concatenate("column_", names_.size() + 1) : name));

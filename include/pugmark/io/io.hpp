@@ -4,5 +4,6 @@
 
 #include <pugmark/io/csv.hpp>
 #include <pugmark/io/duration.hpp>
+#include <pugmark/io/geojson.hpp>
 #include <pugmark/io/read.hpp>
 #include <pugmark/io/summaries.hpp>

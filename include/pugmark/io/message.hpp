@@ -31,8 +31,12 @@ struct Option {
 
 namespace option {
 inline constexpr Option encoding{"encoding"};
+inline constexpr Option missing_values{"missing_values"};
 inline constexpr Option time{"time"};
 inline constexpr Option date_order{"date_order"};
+inline constexpr Option time_format{"time_format"};
+inline constexpr Option time_zone{"time_zone"};
+inline constexpr Option time_unit{"time_unit"};
 }  // namespace option
 
 /// How a front end writes an option. `value` is empty where a message only names the option.

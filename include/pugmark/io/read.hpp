@@ -2,6 +2,7 @@
 
 #include <pugmark/data/tracks.hpp>
 #include <pugmark/detail/io/encoding.hpp>
+#include <pugmark/io/join.hpp>
 #include <pugmark/io/text.hpp>
 #include <pugmark/io/timestamps.hpp>
 
@@ -11,12 +12,24 @@
 
 namespace pugmark::io {
 
-/// From a file, gzipped or not, or from standard input for "-". `encoding` is any that iconv
-/// knows; a file that is not in it is read in `fallback`, if that is given.
-inline Sheet read_sheet(const std::filesystem::path& path, const std::string& encoding = "UTF-8",
-                        const std::string& fallback = {}) {
+/// From a file of delimited text, gzipped or not, or from standard input for "-". `encoding` is any
+/// that iconv knows.
+inline Sheet read_sheet(const std::filesystem::path& path, const std::string& encoding = "UTF-8") {
   const std::string source = path == "-" ? "standard input" : path.string();
-  return {detail::to_utf8(read_bytes(path), encoding, source, fallback), source};
+  if (detail::is_named_as(path,
+                          {".xlsx",    ".xlsm", ".ods",     ".gpx", ".kml",    ".kmz",   ".gpkg",
+                           ".shp",     ".dbf",  ".geojson", ".rds", ".rda",    ".rdata", ".parquet",
+                           ".feather", ".nc",   ".h5",      ".mat", ".sqlite", ".zip"}))
+    throw InputError(source, " is not delimited text, by its name; unpack it, or save it as CSV");
+  detail::InputFile file{path};
+  detail::Decoder decode{encoding, source};
+  const auto next = [&] {
+    for (;;) {
+      const std::string_view bytes = file.next();
+      if (const std::string_view text = decode(bytes); !text.empty() || bytes.empty()) return text;
+    }
+  };
+  return {detail::split(next, source), source};
 }
 
 /// The named columns as numbers, divided into tracks by the keys. Each has the name as asked for.

@@ -8,12 +8,12 @@
 
 namespace pugmark::io {
 
-/// From one column, a date and a clock time, or three to six columns from the year on. `order`
-/// reads all dates that do not open with a full year. Without it the cells decide, and `likely`
-/// is taken unless they contradict it.
+/// From the columns of a date (one; a year and its day; or a year, month and day), then any of a
+/// clock (one; or an hour, minute and second). `order` reads all dates that do not open with a full
+/// year; without it the cells decide.
 inline Times read_times(const Sheet& sheet, std::vector<Index> columns,
-                        std::optional<DateOrder> order = {}, std::optional<DateOrder> likely = {}) {
-  return detail::TimeReader{sheet, std::move(columns)}.read(order, likely);
+                        std::optional<DateOrder> order = {}, const TimeOptions& options = {}) {
+  return detail::TimeReader{sheet, std::move(columns), options}.read(order);
 }
 
 }  // namespace pugmark::io

@@ -37,6 +37,8 @@ inline std::string summary_text(study::Assessment& assessment, const study::Cont
   std::ostringstream out;
   out << status_text(fit) << io::describe(fit.evidence, fit.log_likelihood) << '\n'
       << io::describe_fit(fit) << '\n';
+  if (const std::string& clock = assessment.data->record.clock; !clock.empty())
+    out << "Clock: " << clock << ".\n";
   detail::write_parameters(out, parameters);
   detail::write_activity(out, assessment);
   if (!fit.smooths.empty()) out << '\n' << io::smooth_table(fit.smooths);

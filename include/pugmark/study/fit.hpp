@@ -24,6 +24,27 @@ inline FitOptions fit_options(const Plan& plan, const Search& search, const Cont
           .ordered_zeros = plan.data.record.recipe.zeros != Zeros::mass};
 }
 
+/// A state collapses onto a lone value that is far from all the others. The remedy is then in the
+/// data.
+inline void blame_outlier(Fit& fit, const Table& table) {
+  for (const std::string& name : fit.model.layout().columns()) {
+    const auto* values = std::get_if<Numbers>(&table.column(name).values);
+    if (values == nullptr) continue;
+    for (const double end : ends_of(*values)) {
+      Numbers others = *values;
+      const auto own = std::ranges::find(others, end);
+      if (own == others.end()) continue;
+      *own = missing;
+      const auto [least, most] = ends_of(others);
+      if (!(std::max(least - end, end - most) > most - least)) continue;
+      fit.message = concatenate("a state collapsed, and '", name, "' is ", end, " in ",
+                                table.place(own - others.begin()), ", far from its other values (",
+                                least, " to ", most, "); correct that row, or leave it out");
+      return;
+    }
+  }
+}
+
 }  // namespace detail
 
 /// A model that was fitted to this data, with the data's recipe.
@@ -38,9 +59,11 @@ inline Fit fit(const Plan& plan, const Search& search = {}, const Control& contr
   if (plan.models.size() != 1)
     throw io::OptionError("these options describe ", plan.models.size(),
                           " models; fit one, or compare them with ", option::select);
-  return with_recipe(pugmark::fit(plan.models.front(), plan.data.tracks,
-                                  detail::fit_options(plan, search, control)),
-                     plan.data, search);
+  Fit fitted = with_recipe(pugmark::fit(plan.models.front(), plan.data.tracks,
+                                        detail::fit_options(plan, search, control)),
+                           plan.data, search);
+  if (fitted.status == Status::collapsed) detail::blame_outlier(fitted, plan.data.tracks.table());
+  return fitted;
 }
 
 /// Fits all of a plan's models and ranks them; with `folds`, also by cross-validation.

@@ -11,7 +11,15 @@ using io::Option;
 // Of a Recipe.
 using io::option::date_order;
 using io::option::encoding;
+using io::option::missing_values;
 using io::option::time;
+using io::option::time_format;
+using io::option::time_unit;
+using io::option::time_zone;
+inline constexpr Option layer{"layer"};
+inline constexpr Option track{"track"};
+inline constexpr Option max_gap{"max_gap"};
+inline constexpr Option keep_outliers{"keep_outliers"};
 inline constexpr Option id{"id"};
 inline constexpr Option where{"where"};
 inline constexpr Option lon{"lon"};
@@ -49,7 +57,8 @@ inline constexpr Option depth{"depth"};
 inline constexpr Option force{"force"};
 inline constexpr Option collar{"collar"};
 
-/// No option, but the call that compares models, which front ends also spell in their own ways.
+// No options, but calls, which front ends also spell in their own ways.
+inline constexpr Option dives{"dives"};
 inline constexpr Option select{"select"};
 
 }  // namespace pugmark::inline PUGMARK_ISA::study::option

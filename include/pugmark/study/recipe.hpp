@@ -31,12 +31,18 @@ struct Recipe {
   using Words = std::vector<std::string>;
 
   std::string encoding{};  ///< of a file; UTF-8 unless given
-  std::string id{};        ///< the individual's column, or `none`
-  Words time{};            ///< one column; a date and a clock time; year to second; or `none`
+  std::string layer{};     ///< the sheet or layer, in a file that has several
+  Words missing_values{};  ///< cells that are missing besides NA and its like, or `none`
+  std::string id{};        ///< the individual's column, or columns A,B; or `none`
+  std::string track{};     ///< the same for the trips or deployments that split its rows
+  Words time{};            ///< the columns of a date, then any of a clock; or `none`
   std::optional<io::DateOrder> date_order{};
-  Words where{};  ///< each COLUMN=VALUE or COLUMN!=VALUE; `none` drops a model's own
+  std::string time_format{};  ///< this and the next two are as in io::TimeOptions, or `none`
+  std::string time_zone{};
+  std::string time_unit{};
+  Words where{};  ///< each COLUMN=VALUE, or with !=, <, >, <= or >=; `none` drops a model's own
 
-  // Giving any of these asks for the table's fixes to be prepared.
+  // Giving any of these asks for the table's fixes to be prepared, if it has positions.
   std::string lon{};
   std::string lat{};
   std::string x{};
@@ -50,6 +56,7 @@ struct Recipe {
   std::optional<bool> interpolate{};
   std::string goal{};  ///< a place X,Y, or a compass bearing, or a column of bearings
 
+  std::optional<bool> keep_outliers{};  ///< the marked ones, and impossible spikes and jumps
   std::optional<Zeros> zeros{};
   Words lengths{};  ///< the streams whose zeros mean that the animal has not moved, or `none`
   std::optional<bool> fill{};  ///< whether missing covariates repeat the row before

@@ -2,24 +2,15 @@
 
 #include <pugmark/detail/study/arrange.hpp>
 #include <pugmark/detail/study/streams.hpp>
-#include <pugmark/io/read.hpp>
 #include <pugmark/study/plan.hpp>
+#include <pugmark/study/read.hpp>
 
 #include <cstdint>
-#include <filesystem>
 #include <utility>
 
 // Treating a table as a model's own data was treated.
 
 namespace pugmark::inline PUGMARK_ISA::study {
-
-/// A file's table, in the recipe's encoding. Without one it is UTF-8, or if it is not, in the
-/// encoding of the `saved` recipe of the model that it is read for.
-inline io::Sheet read(const std::filesystem::path& path, const Recipe& recipe = {},
-                      const Recipe& saved = {}) {
-  return recipe.encoding.empty() ? io::read_sheet(path, "UTF-8", saved.encoding)
-                                 : io::read_sheet(path, recipe.encoding);
-}
 
 /// What a table is to give.
 enum class Columns : std::uint8_t {
@@ -40,9 +31,9 @@ inline Data replay(const Fit& fit, const io::Sheet& sheet, const Recipe& changes
       notebook);
   Names numeric = detail::numeric_columns(models);
   pugmark::detail::locate_names(fit.data.numbered, numeric);
-  detail::load_covariates(rows, models, numeric, notebook);
+  detail::load_covariates(rows, models, numeric, fit.data, notebook);
   if (wanted == Columns::all) {
-    detail::declare_lengths(rows.recipe, streams);
+    detail::declare_lengths(rows.record.recipe, streams);
     detail::load_streams(rows, fit.model, changes.zeros == Zeros::missing, notebook);
   }
   return std::move(rows).finish(notebook.notes());

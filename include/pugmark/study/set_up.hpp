@@ -62,7 +62,7 @@ inline Plan set_up(const io::Sheet& sheet, const Recipe& recipe = {},
   for (const auto& families : streams)
     pugmark::detail::locate_names(families.front().columns, columns);
   detail::Rows rows = detail::arrange_rows(sheet, recipe, {}, columns, notebook);
-  detail::declare_lengths(rows.recipe, columns);
+  detail::declare_lengths(rows.record.recipe, columns);
   const Candidates grid{.states = detail::counts_of(option::states, specification.states),
                         .emissions = detail::load_emissions(rows, streams, notebook),
                         .initial = detail::initial_of(specification.initial),
@@ -86,7 +86,7 @@ inline Plan set_up(const io::Sheet& sheet, const Recipe& recipe = {},
     model.known_states = specification.known;
     detail::constrain(model, specification);
   }
-  detail::load_covariates(rows, models, numeric, notebook);
+  detail::load_covariates(rows, models, numeric, {}, notebook);
   detail::check_state_names(recipe.state_names, models);
   Plan plan{std::move(rows).finish(notebook.notes()), std::move(models)};
   plan.data.record.numbered = std::move(numbered);

@@ -9,6 +9,7 @@
 #include <pugmark/study/fit.hpp>
 #include <pugmark/study/forecast.hpp>
 #include <pugmark/study/model_file.hpp>
+#include <pugmark/study/places.hpp>
 #include <pugmark/study/prepare.hpp>
 #include <pugmark/study/replay.hpp>
 #include <pugmark/study/set_up.hpp>

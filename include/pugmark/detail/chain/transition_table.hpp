@@ -136,9 +136,10 @@ class TransitionTable {
     });
   }
 
-  /// The chain rule. For each origin, `total_of(at, from)` gathers the counts; `slope_of(move)` then
-  /// gives the derivative in a move's predictor, and `information_of(move, other)` its information
-  /// with another destination's. Closures that held batches would cost a tenth of a pass in copies.
+  /// The chain rule. For each origin, `total_of(at, from)` gathers the counts; `slope_of(move)`
+  /// then gives the derivative in a move's predictor, and `information_of(move, other)` its
+  /// information with another destination's. Closures that held batches would cost a tenth of a
+  /// pass in copies.
   template <class TotalOf, class SlopeOf, class InformationOf>
   void accumulate_rows(bool with_information, TotalOf total_of, SlopeOf slope_of,
                        InformationOf information_of) {

@@ -36,14 +36,15 @@ class Regulariser {
   Index adjacent = 0;  ///< pairs of fixes in consecutive slots
   Index even = 0;      ///< those of them that are an interval apart
 
-  /// The tracks of one individual.
-  std::vector<Slots> operator()(const Fixes& all) {
+  /// The tracks of one trail.
+  std::vector<Slots> operator()(std::span<const Fix> all) {
     Fixes located;
+    located.reserve(all.size());
     std::ranges::remove_copy_if(all, std::back_inserter(located), &Fix::failed);
     std::vector<Slots> runs;
     for (auto first = located.begin(); first != located.end();) {
       const auto last = std::adjacent_find(first, located.end(), [&](const Fix& a, const Fix& b) {
-        return breaks_track(b.time - a.time);
+        return b.after_jump || breaks_track(b.time - a.time);
       });
       const std::span<const Fix> fixes{first, last == located.end() ? last : last + 1};
       first += std::ssize(fixes);
@@ -56,9 +57,9 @@ class Regulariser {
   }
 
   /// About how many rows would be inserted, worked out before any is.
-  [[nodiscard]] double padding(const std::vector<Fixes>& individuals) const {
+  [[nodiscard]] double padding(const std::vector<Trail>& trails) const {
     double rows = 0;
-    for (const Fixes& fixes : individuals) {
+    for (const auto& [individual, fixes] : trails) {
       double before = missing;
       for (const Fix& fix : fixes) {
         if (fix.failed()) continue;
@@ -143,11 +144,13 @@ class Regulariser {
       const Fix& b = fixes[std::min(k + 1, fixes.size() - 1)];
       const double share = b.time > a.time ? (slot.time - a.time) / (b.time - a.time) : 0;
       const Fix& nearest = share < 0.5 ? a : b;
-      const bool own = std::abs(nearest.time - slot.time) <= interval / 2 && nearest.row != used;
+      const bool known = share == 0 || b.time - a.time <= 3 * interval;
+      const bool own =
+          known && std::abs(nearest.time - slot.time) <= interval / 2 && nearest.row != used;
       slot.fix = {own ? nearest.time : missing, share == 0 ? a.x : missing,
                   share == 0 ? a.y : missing, nearest.row};
       used = own ? nearest.row : used;
-      if (share == 0 || b.time - a.time > 3 * interval) continue;
+      if (share == 0 || !known) continue;
       const auto place = options_.geographic
                              ? geodesic_between(a.x, a.y, b.x, b.y, share)
                              : std::array{std::lerp(a.x, b.x, share), std::lerp(a.y, b.y, share)};
@@ -158,7 +161,7 @@ class Regulariser {
   }
 
   /// A failed fix still has its other columns, so it takes its slot if that is empty.
-  void place_failed_fixes(Slots& run, const Fixes& all) const {
+  void place_failed_fixes(Slots& run, std::span<const Fix> all) const {
     const double start = run.front().time;
     for (auto fix = std::ranges::lower_bound(all, start, {}, &Fix::time);
          fix != all.end() && fix->time <= run.back().time; ++fix) {

@@ -5,27 +5,43 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 // What a sheet's column holds, judged by its first values.
 
 namespace pugmark::io::detail {
 
-/// Whether more than half of a column's first hundred values pass a test.
+/// A column's first values.
+inline std::vector<std::string> first_values(const Sheet& sheet, Index column,
+                                             std::size_t most = 100) {
+  std::vector<std::string> values;
+  for (Index row = 0; row < sheet.rows() && values.size() < most; ++row) {
+    if (std::string cell = sheet.text(row, column); !spells_missing(cell))
+      values.push_back(std::move(cell));
+  }
+  return values;
+}
+
+/// Whether more than half of some values pass a test.
+template <class Test>
+bool mostly(const std::vector<std::string>& values, Test test) {
+  const auto passes = [&](const std::string& cell) { return static_cast<bool>(test(cell)); };
+  return 2 * std::ranges::count_if(values, passes) > std::ssize(values);
+}
+
 template <class Test>
 bool mostly(const Sheet& sheet, Index column, Test test) {
-  Index seen = 0;
-  Index passed = 0;
-  for (Index row = 0; row < sheet.rows() && seen < 100; ++row) {
-    const std::string cell = sheet.text(row, column);
-    if (spells_missing(cell)) continue;
-    ++seen;
-    passed += test(cell) ? 1 : 0;
-  }
-  return 2 * passed > seen;
+  return mostly(first_values(sheet, column), test);
+}
+
+inline bool has_digit(std::string_view cell) { return std::ranges::any_of(cell, is_digit); }
+
+inline bool spells_date(std::string_view cell) {
+  return !plain_number(cell) && Moment::parse(cell);
 }
 
 inline bool has_values(const Sheet& sheet, Index column) {
-  return mostly(sheet, column, [](std::string_view) { return true; });
+  return !first_values(sheet, column, 1).empty();
 }
 
 inline bool holds_numbers(const Sheet& sheet, Index column) {
@@ -33,8 +49,7 @@ inline bool holds_numbers(const Sheet& sheet, Index column) {
 }
 
 inline bool holds_dates(const Sheet& sheet, Index column) {
-  return mostly(sheet, column,
-                [](std::string_view cell) { return !plain_number(cell) && Moment::parse(cell); });
+  return mostly(sheet, column, spells_date);
 }
 
 inline bool holds_clock_times(const Sheet& sheet, Index column) {

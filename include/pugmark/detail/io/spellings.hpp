@@ -21,7 +21,7 @@ bool is_one_of(std::string_view cell, const std::array<std::string_view, Size>& 
 
 /// Whether a cell is missing even where text is expected. An animal may be called Nan.
 inline bool is_blank(std::string_view cell) {
-  return cell.size() <= 4 && cell != "Nan" &&
+  return cell.size() <= 4 && (cell.empty() || !is_digit(cell.back())) && cell != "Nan" &&
          is_one_of<8>(cell, {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n"});
 }
 

@@ -82,6 +82,10 @@ inline io::Json description_of(const Subject& subject) {
       {"interval", setting.interval > 0 ? duration_text(setting.interval) : ""},
       {"budget", subject.duration.empty() ? "Share of observed rows" : "Share of diving time"}};
   describe_states(subject, json["streams"][0]["unit"], json["summary"]);
+  if (!record.clock.empty())
+    json["summary"].push_back(concatenate(
+        "Times and hours are ",
+        record.clock == "as written" ? "as the file has them" : "in " + record.clock, "."));
   if (fit.evidence.fits > 0)
     json["summary"].push_back(
         concatenate(io::describe_fit(fit), " ", io::describe(fit.evidence, fit.log_likelihood)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/detail/io/roles.hpp>
+#include <pugmark/detail/io/names.hpp>
 #include <pugmark/detail/report/draft.hpp>
 #include <pugmark/study/assessment.hpp>
 
@@ -57,7 +57,7 @@ struct Subject {
       const pugmark::detail::Stream& stream = *margin(s).stream;
       values.push_back(pugmark::detail::read_margin(stream, tracks->table()));
       logarithmic.push_back(reads_better_in_logs(stream, values.back()));
-      const std::string key = io::detail::name_key(column(s));
+      const std::string key = io::detail::ColumnName{column(s)}.key;
       dives = dives || key.find("depth") != std::string::npos;
       if (key.find("dur") != std::string::npos && study::detail::is_positive(stream.about.support))
         duration = column(s);

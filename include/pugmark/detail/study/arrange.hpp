@@ -1,8 +1,7 @@
 #pragma once
 
 #include <pugmark/detail/study/inheritance.hpp>
-#include <pugmark/detail/study/rows.hpp>
-#include <pugmark/detail/study/setting.hpp>
+#include <pugmark/detail/study/table_rows.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -14,10 +13,13 @@
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
-inline bool asks_for_preparation(const Recipe& r) {
+/// Dates, an interval and a longest gap also apply to a table that has no positions.
+inline bool asks_for_preparation(const io::Sheet& sheet, const Recipe& r) {
   const auto is_limit = [](const std::string& date) { return !date.empty() && date != none; };
-  return !(r.lon + r.x + r.goal).empty() || is_limit(r.from) || is_limit(r.to) || r.interval ||
-         r.max_gap || r.tolerance || r.max_speed || r.interpolate.value_or(false);
+  return !(r.lon + r.x + r.goal).empty() || r.tolerance || r.max_speed ||
+         r.interpolate.value_or(false) ||
+         ((is_limit(r.from) || is_limit(r.to) || r.interval || r.max_gap) &&
+          position_columns(sheet, r));
 }
 
 /// Whether the streams, or the likeness to a model's own data, call for the sheet's fixes.
@@ -32,43 +34,49 @@ inline bool needs_preparation(const io::Sheet& sheet, const Recipe& recipe, cons
   const bool has_positions = position_columns(sheet, recipe).has_value();
   if (has_positions || !lacks_steps) return has_positions;
   throw io::OptionError(sheet.source(), " has neither the columns ", quoted_list(streams),
-                        " nor positions to derive them from; name streams with ",
-                        option::streams("COLUMN:FAMILY"), ", or positions with ", option::lon,
-                        " and ", option::lat, ". Its columns are ", quoted_list(sheet.names()));
+                        " nor positions to derive them from; ", how_to_go_on(sheet));
 }
 
-inline Rows rows_of_fixes(const io::Sheet& sheet, Recipe recipe, const std::string& id,
-                          const Recipe& saved, Notebook& notebook) {
-  PreparedFixes fixes = prepare_fixes(sheet, recipe, saved, notebook);
-  if (fixes.geographic && fixes.calendar) fixes.add_solar_hour();
+inline Rows rows_of_fixes(const Filter& kept, Recipe recipe, const DataRecord& saved,
+                          Notebook& notebook) {
+  const io::Sheet& sheet = kept.sheet;
+  PreparedFixes fixes = prepare_fixes(kept, recipe, saved, notebook);
+  if (fixes.geographic && fixes.keys.calendar) fixes.add_solar_hour();
   Table table = sheet.empty_table().take(fixes.source);
   for (const char* name : {"id", "track", "step", "angle"})
     table.set(fixes.tracks.table().column(name));
-  Rows rows{sheet, std::move(recipe), id, {}, Tracks{std::move(table), fixes.tracks.keys()}};
-  rows.inserted = fixes.tracks.table().numbers("inserted");
-  rows.setting = setting_of(fixes);
-  rows.fixes = std::move(fixes);
-  return rows;
+  Tracks tracks{std::move(table), fixes.tracks.keys()};
+  Setting setting = setting_of(fixes);
+  const Numbers& flags = fixes.tracks.table().numbers("inserted");
+  const std::vector<bool> inserted(flags.begin(), flags.end());
+  return {.sheet = sheet,
+          .record = {.recipe = std::move(recipe),
+                     .prepared = true,
+                     .reprepared = sheet.find("inserted").has_value(),
+                     .found_id = fixes.keys.found_id,
+                     .clock = fixes.keys.clock,
+                     .notes = std::move(fixes.lines)},
+          .id = fixes.keys.id,
+          .time = fixes.keys.time,
+          .position = fixes.position,
+          .tracks = std::move(tracks),
+          .derived = std::move(fixes.tracks).into_table(),
+          .source = std::move(fixes.source),
+          .padded = inserted,
+          .inserted = inserted,
+          .setting = std::move(setting)};
 }
 
-inline Rows rows_of_table(const io::Sheet& sheet, Recipe recipe, const std::string& id,
-                          const Recipe& saved, Notebook& notebook) {
-  Table table = sheet.empty_table();
-  table.set({"line", Numbers(sheet.rows())});  // gives the table its rows, even without keys
-  const auto track = sheet.find("track");
-  const TrackKeys keys{id, track ? sheet.names()[*track] : ""};
-  for (const std::string& key : {keys.id, keys.track}) {
-    if (!key.empty()) table.set({key, sheet.labels(sheet.index(key))});
+/// A file's own `hour` and its like keep their names. A model that was fitted to prepared fixes has
+/// settled which it reads.
+inline void settle_own_columns(Rows& rows, const DataRecord& saved) {
+  for (const char* name : {"hour", "solar_hour", "x", "y", "time", "id"}) {
+    const bool is_key = rows.record.prepared && std::string_view{name} == "id";
+    const bool was_derived =
+        saved.prepared && rows.record.prepared && std::ranges::count(saved.own, name) == 0;
+    if (!is_key && !was_derived && !rows.record.reprepared && rows.namesake(name))
+      rows.record.own.emplace_back(name);
   }
-  Rows rows{sheet, std::move(recipe), id, {}, Tracks{std::move(table), keys}};
-  const auto inserted = sheet.find("inserted");
-  rows.inserted = inserted && track ? io::numbers(sheet, *inserted) : Numbers(sheet.rows());
-  notebook.fact(Note::Kind::rows, "Took ", counted(rows.tracks.rows(), "row"),
-                " in file order, as ", counted(std::ssize(rows.tracks.tracks()), "track"), " of ",
-                counted(std::ssize(rows.tracks.individuals()), "individual"),
-                id.empty() ? "" : concatenate(" in column '", id, "'"), ".");
-  rows.setting = setting_of(sheet, rows.tracks, rows.recipe, saved, notebook);
-  return rows;
 }
 
 inline void compare_with_saved(const Rows& rows, const Recipe& saved, Notebook& notebook) {
@@ -79,12 +87,12 @@ inline void compare_with_saved(const Rows& rows, const Recipe& saved, Notebook& 
                           duration_text(fitted), " apart; prepare them with ",
                           option::interval(duration_text(fitted)));
   }
-  if (rows.fixes && !(rows.fixes->geographic ? saved.x : saved.lon).empty()) {
+  if (rows.record.prepared && !(rows.setting.geographic ? saved.x : saved.lon).empty()) {
     notebook.warn(Note::Kind::recipe,
                   "only one of the model's data and this file is in degrees; the planar one must "
                   "be in metres.");
   }
-  if (rows.recipe.id.empty() && !saved.id.empty()) {
+  if (rows.record.recipe.id.empty() && saved.id != none && !saved.id.empty()) {
     notebook.warn(Note::Kind::recipe, "the model's individuals were in column '", saved.id,
                   "', and no such column is found here; if there are several, give ", option::id,
                   ".");
@@ -98,16 +106,18 @@ inline Rows arrange_rows(const io::Sheet& whole, const Recipe& given, const Data
   const Filter kept{whole, given, saved.recipe, notebook};
   Recipe recipe = given;
   recipe.where = kept.conditions;
-  inherit_columns(whole, recipe, saved.recipe);
+  inherit_columns(whole, recipe, saved);
   inherit_settings(recipe, saved.recipe);
-  std::string id;
-  if (const auto column = id_column(kept.sheet, recipe.id)) recipe.id = id = whole.names()[*column];
   const bool from_fixes =
-      needs_preparation(kept.sheet, recipe, saved, streams) || asks_for_preparation(given);
-  Rows rows =
-      (from_fixes ? rows_of_fixes : rows_of_table)(kept.sheet, recipe, id, saved.recipe, notebook);
+      needs_preparation(kept.sheet, recipe, saved, streams) || asks_for_preparation(whole, given);
+  Rows rows = from_fixes ? rows_of_fixes(kept, recipe, saved, notebook)
+                         : rows_of_table(kept, given, recipe, saved, streams, notebook);
+  settle_own_columns(rows, saved);
+  if (!saved.clock.empty() && !rows.record.clock.empty() && saved.clock != rows.record.clock)
+    notebook.fact(Note::Kind::recipe, "The model's clock was ", saved.clock,
+                  "; if these times are on another, give their ", option::time_zone, ".");
   compare_with_saved(rows, saved.recipe, notebook);
-  if (rows.setting.interval > 0) rows.recipe.interval = rows.setting.interval;
+  if (rows.setting.interval > 0) rows.record.recipe.interval = rows.setting.interval;
   for (const auto& [column, unit] : given.units) {
     if (rows.has_column(column)) continue;
     throw io::OptionError(option::units(concatenate(column, "=", unit)),
@@ -117,8 +127,7 @@ inline Rows arrange_rows(const io::Sheet& whole, const Recipe& given, const Data
   rows.track_rows.assign(whole.rows(), Data::filtered_out);
   for (const auto origin : kept.origins) rows.track_rows[origin] = Data::dropped;
   for (std::int32_t row = 0; row < rows.tracks.rows(); ++row) {
-    if (rows.fixes && rows.is_inserted(row)) continue;
-    rows.track_rows[kept.origins[rows.fixes ? rows.fixes->source[row] : row]] = row;
+    if (!rows.padded[row]) rows.track_rows[kept.origins[rows.source[row]]] = row;
   }
   return rows;
 }

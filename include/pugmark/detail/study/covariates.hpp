@@ -1,6 +1,7 @@
 #pragma once
 
-#include <pugmark/detail/study/rows.hpp>
+#include <pugmark/data/fill.hpp>
+#include <pugmark/detail/study/provenance.hpp>
 #include <pugmark/detail/terms/design.hpp>
 #include <pugmark/io/formula.hpp>
 
@@ -12,24 +13,9 @@
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
-/// Levels that differ only in letter case or a last full stop may be one or two.
-inline void refuse_alike(const std::string& column, const Names& levels) {
-  const auto bare = [](std::string_view label) {
-    return label.substr(0, label.find_last_not_of('.') + 1);
-  };
-  for (const std::string& a : levels) {
-    for (const std::string& b : levels) {
-      if (a != b && io::same_letters(bare(a), bare(b)))
-        throw InputError("column '", column, "' has both '", a, "' and '", b,
-                         "'; spell them alike, or if they are two levels, less alike");
-    }
-  }
-}
-
 /// Whether a column that a formula names without a function is a factor.
 inline bool holds_labels(const Rows& rows, const std::string& column) {
-  if (column == "id" && (rows.is_derived(column) || !rows.has_column(column))) return true;
-  if (rows.is_derived(column)) return false;
+  if (rows.is_derived(column)) return column == "id";
   const io::Sheet& sheet = rows.sheet;
   const Index own = sheet.index(column);
   return io::detail::has_values(sheet, own) && !io::detail::holds_numbers(sheet, own) &&
@@ -45,17 +31,22 @@ inline Names levels_of(const Rows& rows, const std::string& column, bool as_numb
   std::ranges::sort(names, {}, [](const std::string& name) {
     return std::pair{io::plain_number(name).value_or(infinity), std::string_view{name}};
   });
-  if (column != "id" && column != rows.id && names.size() <= Factor::max_levels)
-    refuse_alike(column, names);
+  const bool is_id = column == "id" || column == rows.record.recipe.id;
+  if (const auto pair = is_id ? std::nullopt : alike_labels(names))
+    throw InputError("column '", column, "' has both '", pair->front(), "' and '", pair->back(),
+                     "'; spell them alike, or if they are two levels, less alike");
   return names;
 }
 
 /// Loads observations, which inserted rows lack, and returns the number of zeros among them.
-inline Index load_observations(Rows& rows, const std::string& name, bool as_labels = false) {
+inline Index load_observations(Rows& rows, const std::string& name, bool as_labels = false,
+                               const Names& known = {}) {
   Column column = rows.read(name, as_labels);
   // What prepare() filled in was not observed. Interpolated steps were asked for.
   if (as_labels || (name != "step" && name != "angle"))
-    column.erase([&](Index row) { return rows.is_inserted(row); });
+    column.erase([&](Index row) { return rows.inserted[row]; });
+  refuse_sentinel(rows, column);
+  if (as_labels) spell_as(known, std::get<Labels>(column.values));
   const Index zeros = as_labels ? 0 : std::ranges::count(std::get<Numbers>(column.values), 0.0);
   rows.tracks.set(std::move(column));
   return zeros;
@@ -65,7 +56,7 @@ inline Index load_observations(Rows& rows, const std::string& name, bool as_labe
 inline void load_known_states(Rows& rows, const std::string& column) {
   load_observations(rows, column, true);
   const Labels labels = rows.tracks.table().labels(column);
-  const Words& names = rows.recipe.state_names;
+  const Words& names = rows.record.recipe.state_names;
   Numbers numbers;
   for (const std::string& level : labels.levels) {
     const auto name = std::ranges::find_if(
@@ -91,20 +82,29 @@ inline void load_known_states(Rows& rows, const std::string& column) {
 inline void load_covariate(Rows& rows, const pugmark::detail::Formula& formula,
                            const std::string& name, bool as_numbers, Notebook& notebook) {
   const io::Sheet& sheet = rows.sheet;
-  const bool has_fixes = rows.fixes || (sheet.find("inserted") && sheet.find("x"));
-  const Numbers x = has_fixes ? rows.numbers("x") : Numbers{};
-  const bool fill = rows.recipe.fill.value_or(false);
-  rows.tracks.set(rows.read(name, !as_numbers));
+  const bool has_fixes = rows.record.prepared || (sheet.find("inserted") && sheet.find("x"));
+  const Numbers& x = rows.setting.x;
+  const bool fill = rows.record.recipe.fill.value_or(false);
+  Column read = rows.read(name, !as_numbers);
+  if (const auto known = formula.levels().find(name);
+      !as_numbers && known != formula.levels().end())
+    spell_as(known->second, std::get<Labels>(read.values));
+  refuse_sentinel(rows, read);
+  rows.tracks.set(std::move(read));
   const auto column = rows.is_derived(name) ? std::nullopt : sheet.find(name);
   double hours_per_row = 0;
-  if (column && io::detail::holds_dates_or_clock_times(sheet, *column)) {
+  if (column && as_numbers &&
+      (io::detail::holds_dates_or_clock_times(sheet, *column) ||
+       follows_clock(sheet, *column, rows.source, rows.inserted, rows.setting.interval))) {
     hours_per_row = is_missing(rows.setting.interval)
                         ? pugmark::detail::infer_time_step(formula, rows.tracks)
                         : rows.setting.interval / 3600;
   }
   const Index filled = fill_covariate(
       rows.tracks, name,
-      [&](Index row) { return fill || rows.is_inserted(row) || (has_fixes && is_missing(x[row])); },
+      [&](Index row) {
+        return fill || rows.inserted[row] || (has_fixes && !x.empty() && is_missing(x[row]));
+      },
       hours_per_row);
   if (filled > 0)
     notebook.fact(Note::Kind::covariates, "Filled '", name, "' in ", counted(filled, "row"),
@@ -133,7 +133,13 @@ inline Names numeric_columns(const std::vector<Model>& models) {
 
 /// Loads each column once, however many of the models read it.
 inline void load_covariates(Rows& rows, const std::vector<Model>& models, const Names& numeric,
-                            Notebook& notebook) {
+                            const DataRecord& saved, Notebook& notebook) {
+  Names read;
+  for (const Model& model : models) {
+    pugmark::detail::locate_names(model.covariates(), read);
+    pugmark::detail::locate_names(model.layout().columns(), read);
+  }
+  for (const std::string& name : read) tell_provenance(rows, name, saved, notebook);
   Names loaded{rows.tracks.keys().id, rows.tracks.keys().track};
   Names observed;
   for (const Model& model : models) {

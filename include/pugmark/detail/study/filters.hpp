@@ -1,8 +1,8 @@
 #pragma once
 
-#include <pugmark/detail/io/roles.hpp>
-#include <pugmark/study/control.hpp>
-#include <pugmark/study/recipe.hpp>
+#include <pugmark/detail/io/key_names.hpp>
+#include <pugmark/detail/study/conditions.hpp>
+#include <pugmark/study/read.hpp>
 
 #include <algorithm>
 #include <map>
@@ -15,57 +15,16 @@
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
-using Words = std::vector<std::string>;
-
-/// The column that a recipe names as the individual's, or else the one that looks like it.
-inline std::optional<Index> id_column(const io::Sheet& sheet, const std::string& id) {
-  if (id == none && !sheet.find(none)) return std::nullopt;
-  return id.empty() ? io::detail::find_id(sheet) : sheet.index(id);
-}
-
-struct Condition {
-  std::string column;
-  bool negated = false;
-  std::string value;
-
-  explicit Condition(std::string_view text) {
-    const std::size_t equals = text.find('=', 1);
-    if (equals == std::string_view::npos)
-      throw io::OptionError(option::where(text), ": write COLUMN=VALUE or COLUMN!=VALUE");
-    negated = text[equals - 1] == '!';
-    column = io::trimmed(text.substr(0, equals - (negated ? 1 : 0)));
-    value = io::trimmed(text.substr(equals + 1));
-  }
-
-  [[nodiscard]] std::string text() const {
-    return concatenate(column, negated ? "!=" : "=", value);
-  }
-};
-
-/// For each level, and last for missing cells, whether it is one of the values. A value that no
-/// level spells exactly also matches in another letter case, or as the same number.
-inline std::vector<bool> matching_levels(const Words& levels, const Words& values) {
-  std::vector<bool> matches(levels.size() + 1);
-  for (const std::string& value : values) {
-    const bool exact = std::ranges::count(levels, value) > 0;
-    const auto number = io::plain_number(value);
-    for (std::size_t k = 0; k < levels.size(); ++k) {
-      const bool alike =
-          io::same_letters(levels[k], value) || (number && number == io::plain_number(levels[k]));
-      matches[k] = matches[k] || (exact ? levels[k] == value : alike);
-    }
-    matches.back() = matches.back() || (!exact && io::detail::is_blank(value));
-  }
-  return matches;
-}
-
 /// The rows of a sheet that meet some conditions.
 class Filter {
  public:
   /// `saved` is the recipe of the model that is being applied. Its conditions hold too, except on
   /// the columns that `given` has conditions on.
-  Filter(const io::Sheet& whole, const Recipe& given, const Recipe& saved, Notebook& notebook)
-      : sheet(whole), origins(whole.rows()) {
+  Filter(const io::Sheet& file, const Recipe& given, const Recipe& saved, Notebook& notebook)
+      : whole(with_missing_values(file, given.missing_values.empty() ? saved : given)),
+        sheet(whole),
+        origins(whole.rows()) {
+    for (const std::string& line : whole.notes()) notebook.fact(Note::Kind::columns, line);
     std::iota(origins.begin(), origins.end(), 0);
     for (const std::string& text : given.where) {
       if (text != none) add(Condition{text});
@@ -77,12 +36,19 @@ class Filter {
                                    ? io::Message{}
                                    : io::Message{". The model was fitted with ", listed(inherited),
                                                  "; ", option::where(none), " drops that"};
-    for (const auto& [key, values] : values_) keep(key.first, key.second, values, remedy);
+    for (const auto& [key, values] : values_)
+      keep(key.first, key.second, values, given.date_order ? given : saved, remedy);
     if (conditions.empty()) return;
     notebook.fact(Note::Kind::rows, option::where, " keeps ", sheet.rows(), " of ",
                   counted(whole.rows(), "row"), remedy, ".");
   }
 
+  [[nodiscard]] bool has_condition_on(Index column) const {
+    return std::ranges::any_of(values_,
+                               [=](const auto& entry) { return entry.first.first == column; });
+  }
+
+  io::Sheet whole;  ///< with the missing values that the recipe names
   io::Sheet sheet;
   RowList origins;   ///< for each row of `sheet`, its row in the whole
   Words conditions;  ///< all that were applied
@@ -96,7 +62,7 @@ class Filter {
   }
 
   void add(const Condition& condition) {
-    values_[{sheet.index(condition.column), condition.negated}].push_back(condition.value);
+    values_[{sheet.index(condition.column), condition.relation}].push_back(condition.value);
     conditions.push_back(condition.text());
   }
 
@@ -109,16 +75,18 @@ class Filter {
       Condition condition{text};
       const bool on_id = io::same_letters(condition.column, saved.id);
       auto column = sheet.find(condition.column);
-      if (!column && on_id) column = id_column(sheet, given.id);
+      if (!column && on_id)
+        column = given.id.empty() ? io::detail::named_id(sheet) : sheet.find(given.id);
       if (!column && on_id) continue;
       if (!column) {
         throw io::OptionError("the model was fitted with ", option::where(text), ", but ",
                               sheet.source(), " has no column '", condition.column,
                               "'; if all its rows are of that kind, add ", option::where(none));
       }
-      if (own.contains({*column, false}) || own.contains({*column, true})) continue;
+      if (std::ranges::any_of(own, [&](const auto& entry) { return entry.first.first == *column; }))
+        continue;
       if (!sheet.find(condition.column)) condition.column = sheet.names()[*column];
-      if (on_id && !condition.negated) {
+      if (on_id && condition.relation == "=") {
         chosen_ids.push_back(condition);
       } else {
         add(condition);
@@ -139,17 +107,34 @@ class Filter {
     for (const Condition& condition : chosen) add(condition);
   }
 
-  void keep(Index column, bool negated, const Words& values, const io::Message& remedy) {
-    const Labels labels = sheet.labels(column);
-    const std::vector<bool> matches = matching_levels(labels.levels, values);
+  [[nodiscard]] std::vector<bool> meeting(Index column, const std::string& relation,
+                                          const Words& values, const Recipe& recipe) const {
+    std::vector<bool> meets(sheet.rows(), true);
+    if (relation == "=" || relation == "!=") {
+      const Labels labels = sheet.labels(column);
+      const std::vector<bool> matches = matching_levels(labels.levels, values);
+      for (Index row = 0; const auto code : labels.codes)
+        meets[row++] = (code < 0 ? matches.back() : matches[code]) == (relation == "=");
+      return meets;
+    }
+    for (const std::string& value : values)
+      std::transform(meets.begin(), meets.end(),
+                     compare(sheet, column, relation, value, recipe).begin(), meets.begin(),
+                     std::logical_and{});
+    return meets;
+  }
+
+  void keep(Index column, const std::string& relation, const Words& values, const Recipe& recipe,
+            const io::Message& remedy) {
+    const std::vector<bool> meets = meeting(column, relation, values, recipe);
     RowList kept;
     for (std::int32_t row = 0; row < sheet.rows(); ++row) {
-      if ((labels.codes[row] < 0 ? matches.back() : matches[labels.codes[row]]) == negated)
-        continue;
+      if (!meets[row]) continue;
       origins[kept.size()] = origins[row];
       kept.push_back(row);
     }
     if (kept.empty()) {
+      const Labels labels = sheet.labels(column);
       const auto shown =
           std::span{labels.levels}.first(std::min<std::size_t>(labels.levels.size(), 20));
       throw io::OptionError(option::where, " leaves no rows; column '", sheet.names()[column],
@@ -160,8 +145,8 @@ class Filter {
     sheet = sheet.take(std::move(kept));
   }
 
-  // By column and negation. The values of one entry are alternatives, and all entries must hold.
-  std::map<std::pair<Index, bool>, Words> values_;
+  // By column and relation. The values of an equality are alternatives, and all else must hold.
+  std::map<std::pair<Index, std::string>, Words> values_;
 };
 
 }  // namespace pugmark::inline PUGMARK_ISA::study::detail

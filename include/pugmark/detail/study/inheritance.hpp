@@ -1,12 +1,13 @@
 #pragma once
 
-#include <pugmark/detail/study/keys.hpp>
+#include <pugmark/detail/study/columns.hpp>
+#include <pugmark/study/data.hpp>
 
 #include <algorithm>
 #include <string>
 
 // Where a user's recipe is silent, a model's own holds. Conditions and dates depend on the rows, so
-// filters.hpp, keys.hpp and fixes.hpp take those over.
+// filters.hpp, times.hpp and dates.hpp take those over.
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
@@ -16,12 +17,18 @@ void inherit(Value& given, const Value& saved) {
 }
 
 /// Takes the columns that the sheet has. Those that it lacks are looked for by their usual names.
-inline void inherit_columns(const io::Sheet& sheet, Recipe& recipe, const Recipe& saved) {
+inline void inherit_columns(const io::Sheet& sheet, Recipe& recipe, const DataRecord& record) {
+  const Recipe& saved = record.recipe;
   const auto present = [&](const std::string& name) {
-    return name == none || (!name.empty() && sheet.find(name));
+    return name == none || has_columns(sheet, name);
   };
-  if (present(saved.id)) inherit(recipe.id, saved.id);
+  if (present(saved.id) && !record.found_id) inherit(recipe.id, saved.id);
+  if (present(saved.track)) inherit(recipe.track, saved.track);
   if (std::ranges::all_of(saved.time, present)) inherit(recipe.time, saved.time);
+  if (!recipe.time.empty() && recipe.time == saved.time) {
+    inherit(recipe.time_format, saved.time_format);
+    inherit(recipe.time_unit, saved.time_unit);
+  }
   if (!(recipe.lon + recipe.x).empty() || !present(saved.lon + saved.x) ||
       !present(saved.lat + saved.y))
     return;
@@ -38,6 +45,10 @@ inline void inherit_settings(Recipe& recipe, const Recipe& saved) {
   inherit(recipe.max_speed, saved.max_speed);
   inherit(recipe.interpolate, saved.interpolate);
   inherit(recipe.goal, saved.goal);
+  inherit(recipe.keep_outliers, saved.keep_outliers);
+  inherit(recipe.missing_values, saved.missing_values);
+  inherit(recipe.layer, saved.layer);
+  inherit(recipe.time_zone, saved.time_zone);
   inherit(recipe.zeros, saved.zeros);
   inherit(recipe.lengths, saved.lengths);
   inherit(recipe.fill, saved.fill);

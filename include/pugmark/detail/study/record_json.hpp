@@ -31,7 +31,17 @@ inline io::Json record_json(const DataRecord& record) {
     if (value && std::isfinite(*value)) json[key] = *value;
   };
   put("encoding", recipe.encoding);
+  put("layer", recipe.layer);
+  put("missing_values", recipe.missing_values);
+  if (record.found_id) json["found_id"] = true;
+  put("track", recipe.track);
   put("time", recipe.time);
+  put("time_format", recipe.time_format);
+  put("time_zone", recipe.time_zone);
+  put("time_unit", recipe.time_unit);
+  put("clock", record.clock);
+  put("own", record.own);
+  if (recipe.keep_outliers.value_or(false)) json["keep_outliers"] = true;
   if (recipe.date_order)
     json["date_order"] = io::date_order_names[static_cast<int>(*recipe.date_order)];
   put_number("interval", recipe.interval);
@@ -87,7 +97,17 @@ inline DataRecord record_of(const io::Json& json) {
   get("notes", record.notes);
   get("encoding", recipe.encoding);
   get("id", recipe.id);
+  get("found_id", record.found_id);
+  get("clock", record.clock);
+  get("own", record.own);
+  get("layer", recipe.layer);
+  get("missing_values", recipe.missing_values);
+  get("track", recipe.track);
   get("time", recipe.time);
+  get("time_format", recipe.time_format);
+  get("time_zone", recipe.time_zone);
+  get("time_unit", recipe.time_unit);
+  get_optional("keep_outliers", recipe.keep_outliers);
   get("where", recipe.where);
   get("from", recipe.from);
   get("to", recipe.to);

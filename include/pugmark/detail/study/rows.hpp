@@ -1,8 +1,10 @@
 #pragma once
 
-#include <pugmark/detail/study/fixes.hpp>
+#include <pugmark/detail/io/column_kinds.hpp>
+#include <pugmark/detail/study/columns.hpp>
 #include <pugmark/study/data.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,45 +15,57 @@ namespace pugmark::inline PUGMARK_ISA::study::detail {
 /// Data in the making: a sheet's rows as tracks, onto which the columns that a model reads are
 /// loaded.
 struct Rows {
-  io::Sheet sheet;                     ///< the rows that the conditions keep
-  Recipe recipe;                       ///< the user's, completed from a model's and from the sheet
-  std::string id;                      ///< the sheet's column of individuals, if it has one
-  std::optional<PreparedFixes> fixes;  ///< unless the tracks are the sheet's own rows
+  io::Sheet sheet;    ///< the rows that the conditions keep
+  DataRecord record;  ///< with the user's recipe, completed from a model's and from the sheet
+  Indices id;         ///< the sheet's columns of individuals
+  Indices time;       ///< and of times
+  Indices position;   ///< and of the fixes that were prepared
   Tracks tracks;
-  Numbers inserted{};    ///< 1 in the rows of the tracks that no fix gave
-  RowList track_rows{};  ///< this and the rest are as in Data
+  Table derived;             ///< the columns that were worked out, such as `step` and `hour`
+  RowList source;            ///< each row's row of the sheet; a padded row has the one before it
+  std::vector<bool> padded;  ///< the rows that the sheet lacks
+  std::vector<bool> inserted{};  ///< those, and the ones that it marks as inserted
+  RowList track_rows{};          ///< this and the rest are as in Data
   std::vector<bool> stalled{};
   Setting setting{};
 
-  [[nodiscard]] bool is_inserted(Index row) const { return inserted[row] == 1; }
-
-  /// Whether preparation made a column, which then hides any of that name in the sheet.
+  /// Whether a name stands for a column that was worked out, and not for one of the sheet's.
   [[nodiscard]] bool is_derived(std::string_view name) const {
-    return fixes && fixes->tracks.table().has(name);
+    return derived.has(name) && std::ranges::count(record.own, name) == 0;
   }
   [[nodiscard]] bool has_column(std::string_view name) const {
     return is_derived(name) || sheet.find(name);
   }
 
-  /// A column on the rows of the tracks, missing in those that preparation inserted. As numbers, a
-  /// time is its hour of the day.
+  /// The sheet's column of a derived one's name, unless that is what it was derived from.
+  [[nodiscard]] std::optional<Index> namesake(std::string_view name) const {
+    const auto own = derived.has(name) ? sheet.find(name) : std::nullopt;
+    const auto among = [&](const Indices& columns) {
+      return std::ranges::count(columns, *own) > 0;
+    };
+    return !own || among(id) || among(position) || (among(time) && name != "hour") ? std::nullopt
+                                                                                   : own;
+  }
+
+  /// Whether a column is the text of the rows' times, and so as a number their hour of the day.
+  [[nodiscard]] bool is_clock(Index column) const {
+    return !time.empty() && column == time.back() && derived.has("hour") && !record.clock.empty() &&
+           (time.size() == 1 || !io::detail::holds_numbers(sheet, column));
+  }
+
+  /// A column on the rows of the tracks, missing in those that the sheet lacks.
   [[nodiscard]] Column read(const std::string& name, bool as_labels) const {
-    if (fixes && is_derived(name)) {
-      const Table& table = fixes->tracks.table();
-      if (as_labels) return {name, table.labels(name)};
-      return {name, table.numbers(name == "time" ? "hour" : name)};
+    if (is_derived(name)) {
+      if (as_labels) return {name, derived.labels(name)};
+      return {name, derived.numbers(name == "time" ? "hour" : name)};
     }
-    const Index column = sheet.index(name == "id" && !sheet.find(name) && !id.empty() ? id : name);
-    if (fixes && !as_labels && !fixes->time.empty() && fixes->time.size() <= 2 &&
-        column == fixes->time.back())
-      return {name, fixes->tracks.table().numbers("hour")};
-    Column own = as_labels ? Column{name, sheet.labels(column)}
-                           : Column{name, io::detail::numbers_or_hours(sheet, column)};
-    if (!fixes) return own;
+    const Index column = sheet.index(name);
+    if (!as_labels && is_clock(column)) return {name, derived.numbers("hour")};
     Table whole;
-    whole.set(std::move(own));
-    Column taken = whole.take(fixes->source).column(name);
-    taken.erase([&](Index row) { return is_inserted(row); });
+    whole.set(as_labels ? Column{name, sheet.labels(column)}
+                        : Column{name, io::detail::numbers_or_hours(sheet, column)});
+    Column taken = whole.take(source).extract(name);
+    taken.erase([&](Index row) { return padded[row]; });
     return taken;
   }
   [[nodiscard]] Numbers numbers(const std::string& name) const {
@@ -59,15 +73,34 @@ struct Rows {
   }
 
   [[nodiscard]] Data finish(Notes notes) && {
-    DataRecord record{.recipe = std::move(recipe),
-                      .source = sheet.source(),
-                      .rows = tracks.rows(),
-                      .prepared = fixes.has_value(),
-                      .reprepared = fixes && sheet.find("inserted"),
-                      .notes = fixes ? fixes->lines : Words{}};
+    record.source = sheet.source();
+    record.rows = tracks.rows();
     return {std::move(tracks),  std::move(track_rows), std::move(stalled),
             std::move(setting), std::move(record),     std::move(notes)};
   }
 };
+
+/// Whether a column of numbers is an hour of the day on some clock, which a row that is inserted
+/// must advance and not repeat. `source` and `padded` are as in Rows.
+inline bool follows_clock(const io::Sheet& sheet, Index column, const RowList& source,
+                          const std::vector<bool>& padded, double interval) {
+  const double hours = interval / 3600;
+  if (!(hours < 24)) return false;
+  const auto value = [&](std::size_t row) {
+    return io::plain_number(sheet.text(source[row], column)).value_or(missing);
+  };
+  Index pairs = 0;
+  Index advancing = 0;
+  for (std::size_t row = 1; row < source.size() && pairs < 200; ++row) {
+    if (padded[row] || padded[row - 1]) continue;
+    ++pairs;
+    const double now = value(row);
+    advancing += now >= 0 && now <= 24 &&
+                         std::abs(std::remainder(now - value(row - 1) - hours, 24)) < hours / 4
+                     ? 1
+                     : 0;
+  }
+  return advancing >= 3 && 10 * advancing >= 6 * pairs;
+}
 
 }  // namespace pugmark::inline PUGMARK_ISA::study::detail

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pugmark/detail/study/fixes.hpp>
-#include <pugmark/study/data.hpp>
+#include <pugmark/detail/study/rows.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -22,7 +22,7 @@ inline Numbers hours_of(Numbers times) {
 
 inline Setting setting_of(const PreparedFixes& fixes) {
   const Table& table = fixes.tracks.table();
-  const Numbers time = fixes.calendar ? table.numbers("time") : Numbers{};
+  const Numbers time = fixes.keys.calendar ? table.numbers("time") : Numbers{};
   return {.x = table.numbers("x"),
           .y = table.numbers("y"),
           .geographic = fixes.geographic,
@@ -43,67 +43,47 @@ inline bool steps_are_planar(const Setting& setting, const Numbers& steps) {
 }
 
 /// No model needs a table's positions, so those that cannot be read only cost their figure.
-inline void add_table_positions(const io::Sheet& sheet, Setting& setting) try {
-  const auto columns = position_columns(sheet, {});
-  if (!columns) return;
-  Numbers x = io::numbers(sheet, columns->x);
-  setting.y = io::numbers(sheet, columns->y);
-  setting.x = std::move(x);
-  setting.geographic =
-      columns->geographic ||
-      (setting.own_steps && !steps_are_planar(setting, io::numbers(sheet, sheet.index("step"))));
+inline void add_table_positions(const Rows& rows, Setting& setting) try {
+  const auto columns = position_columns(rows.sheet, {});
+  if (!columns || columns->unsure) return;
+  const auto [x, y] = coordinates(rows.sheet, *columns);
+  for (std::size_t row = 0; row < rows.source.size(); ++row) {
+    setting.x.push_back(rows.padded[row] ? missing : x[rows.source[row]]);
+    setting.y.push_back(rows.padded[row] ? missing : y[rows.source[row]]);
+  }
+  setting.geographic = columns->geographic ||
+                       (setting.own_steps && !steps_are_planar(setting, rows.numbers("step")));
+} catch (const io::OptionError&) {
+  setting.unreadable_positions = "the table has several sets of positions";
 } catch (const InputError& error) {
   setting.unreadable_positions = error.what();
 }
 
-/// Empty unless every row has a date that can be read; a series then runs by row.
-inline Numbers table_times(const io::Sheet& sheet, Recipe& recipe, const Recipe& saved,
-                           Notebook& notebook) try {
-  const auto columns = time_columns(sheet, recipe.time);
-  if (columns.empty() || !io::detail::holds_dates(sheet, columns[0])) return {};
-  return complete(read_times(sheet, columns, recipe, saved, notebook).seconds);
-} catch (const InputError&) {
-  return {};
-}
-
 /// Those of a column `time` that holds clock times in every row.
-inline Numbers clock_hours(const io::Sheet& sheet) {
-  const auto clock = io::detail::find_role(
-      sheet, {"time"}, [&](Index column) { return io::detail::holds_clock_times(sheet, column); });
+inline Numbers clock_hours(const Rows& rows) {
+  const auto& names = rows.sheet.names();
+  const Index clock =
+      std::ranges::find_if(names,
+                           [](auto& name) { return io::detail::ColumnName{name}.key == "time"; }) -
+      names.begin();
   Numbers hours;
-  for (Index row = 0; clock && row < sheet.rows(); ++row)
-    hours.push_back(io::detail::clock_time(sheet.cell(row, *clock)).value_or(missing));
+  if (clock == std::ssize(names) || !io::detail::holds_clock_times(rows.sheet, clock)) return hours;
+  for (const auto row : rows.source)
+    hours.push_back(io::detail::clock_time(rows.sheet.cell(row, clock)).value_or(missing));
   return complete(std::move(hours));
 }
 
-/// The wait between a table's rows, if nine in ten are the same to within a tenth; else missing.
-/// The rows are `regular` if prepare() made them.
-inline double table_interval(const Tracks& tracks, const Numbers& time, bool regular) {
-  Numbers waits;
-  for (const auto& track : tracks.tracks()) {
-    const auto rows = tracks.rows(track);
-    for (std::size_t t = 1; t < rows.size() && !time.empty(); ++t)
-      waits.push_back(std::abs(time[rows[t]] - time[rows[t - 1]]));
-  }
-  if (waits.empty()) return missing;
-  if (regular) return std::round(1000 * waits.front()) / 1000;
-  const double interval = pugmark::detail::infer_schedule(waits).interval;
-  const auto even = std::ranges::count_if(
-      waits, [&](double wait) { return std::abs(wait - interval) < 0.1 * interval; });
-  return 10 * even >= 9 * std::ssize(waits) ? interval : missing;
-}
-
-/// For tracks that are the sheet's own rows.
-inline Setting setting_of(const io::Sheet& sheet, const Tracks& tracks, Recipe& recipe,
-                          const Recipe& saved, Notebook& notebook) {
-  const bool regular = sheet.find("inserted").has_value();
+/// For tracks that are a table's own rows. `time` is empty unless they have dates.
+inline Setting setting_of(const Rows& rows, Numbers time, double interval) {
+  const io::Sheet& sheet = rows.sheet;
   Setting setting{
-      .time = table_times(sheet, recipe, saved, notebook),
-      .own_steps = regular && sheet.find("step"),
+      .time = std::move(time),
+      .own_steps = sheet.find("inserted") && sheet.find("step"),
       .own_dives = sheet.find("dive") && sheet.find("max_depth") && sheet.find("surface")};
-  setting.hour = setting.time.empty() ? clock_hours(sheet) : hours_of(setting.time);
-  setting.interval = table_interval(tracks, setting.time, regular);
-  add_table_positions(sheet, setting);
+  setting.hour = setting.time.empty() ? clock_hours(rows) : hours_of(setting.time);
+  // Plain numbers are seconds only by default, so their waits say nothing of a bout's length.
+  if (!setting.time.empty() || !rows.record.recipe.time_unit.empty()) setting.interval = interval;
+  add_table_positions(rows, setting);
   return setting;
 }
 

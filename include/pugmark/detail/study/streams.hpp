@@ -19,7 +19,7 @@ inline Streams load_families(Rows& rows, std::vector<StreamChoice> families, Not
     return pugmark::detail::stream_by_name(choice)->about.support;
   };
   const std::string column = families.front().columns.front();
-  const Zeros mode = rows.recipe.zeros.value_or(Zeros::ordered);
+  const Zeros mode = rows.record.recipe.zeros.value_or(Zeros::ordered);
   const bool labels = families.front().family == "categorical";
   for (StreamChoice& choice : families) {
     if ((choice.family == "categorical") != labels)
@@ -71,10 +71,10 @@ inline std::vector<Streams> load_emissions(Rows& rows,
 /// Loads the streams of a fitted model. `drop_zeros` leaves them out even where it has a mass for
 /// them.
 inline void load_streams(Rows& rows, const Model& model, bool drop_zeros, Notebook& notebook) {
-  const auto mode = rows.recipe.zeros;
+  const auto mode = rows.record.recipe.zeros;
   for (const auto& margin : model.layout().margins()) {
     const auto& about = margin.stream->about;
-    Index zeros = load_observations(rows, about.column, !about.levels.empty());
+    Index zeros = load_observations(rows, about.column, !about.levels.empty(), about.levels);
     const bool has_mass = about.support != Support::positive;
     // Where the fit had no zeros at all, even a short run of them is not the animal's doing.
     const Index least_steps = has_mass || mode == Zeros::missing ? MotionlessRun::long_steps : 2;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/data/motionless.hpp>
+#include <pugmark/detail/io/names.hpp>
 #include <pugmark/detail/study/rows.hpp>
 #include <pugmark/study/plan.hpp>
 
@@ -25,7 +26,7 @@ inline void declare_lengths(Recipe& recipe, const Words& streams) {
 }
 
 inline bool is_length(const Rows& rows, const std::string& column, Support support) {
-  return is_positive(support) && std::ranges::count(rows.recipe.lengths, column) > 0;
+  return is_positive(support) && std::ranges::count(rows.record.recipe.lengths, column) > 0;
 }
 
 inline void make_zeros_missing(Rows& rows, const std::string& column, Notebook& notebook) {
