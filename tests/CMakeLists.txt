@@ -80,7 +80,7 @@ if(NOT PUGMARK_SUITES)
 endif()
 
 if(PUGMARK_COMMAND)
-  set(command_suites command command_models outputs mishaps raw_files cases recipe)
+  set(command_suites command command_models outputs mishaps raw_files cases recipe reading herds gis)
   list(TRANSFORM command_suites APPEND _test.cpp OUTPUT_VARIABLE command_sources)
   target_sources(pugmark_tests PRIVATE ${command_sources})
   set_source_files_properties(${command_sources} PROPERTIES UNITY_GROUP command)

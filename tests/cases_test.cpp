@@ -108,3 +108,82 @@ TEST_CASE("the seals' one-way model has one maximum under two numberings", "[cas
   CHECK_THAT(given["log_likelihood"].get<double>(),
              near(fitted("3:1 3:4 2:3 1:3 1:4 4:3 4:2 4:1")["log_likelihood"], 0.01));
 }
+
+TEST_CASE("each awkward file gives its steps", "[cases]") {
+  const Studies shell;
+  struct Expected {
+    const char* file;
+    Index rows;
+    Index steps;
+    const char* note;
+  };
+  for (const auto& [file, rows, steps, note] :
+       std::vector<Expected>{{"time_zone_name.csv", 12, 4, "1h apart"},
+                             {"time_day_of_year.csv", 12, 4, "1h apart"},
+                             {"frame_gaps.csv", 12, 4, "frames"},
+                             {"time_date_and_hour.csv", 73, 72, "1h apart"},
+                             {"readxl_time.csv", 200, 199, "1h apart"},
+                             {"local_before_utc.csv", 12, 11, "'UTC_DateTime'. Clock: UTC"},
+                             {"seconds_as_serial.csv", 5, 4, "1s apart"},
+                             {"serial_one_zero.csv", 200, 197, "1h apart"},
+                             {"unix_ns.csv", 12, 11, "1h apart"},
+                             {"id_not_recognised.csv", 80, 78, "2 individuals"},
+                             {"move_local_identifier.csv", 12, 10, "2 individuals"},
+                             {"empty_rows_are_time.csv", 7, 2, "Inserted 3"},
+                             {"planar_failed_zero.csv", 80, 65, "7 rows with a failed fix"},
+                             {"sentinel_position.csv", 5, 4, "1 row with a failed fix"},
+                             {"marked_outliers.csv", 80, 73, "Dropped 3 rows marked"},
+                             {"gps_argos_fill.csv", 199, 120, "40 rows of another sensor"},
+                             {"gps_acc.csv", 200, 199, "1200 rows of another sensor"},
+                             {"hemisphere_column.csv", 4, 3, "4 of 4"},
+                             {"long_position_names.csv", 6, 5, "degrees"},
+                             {"accelerometer_xy.csv", 6, 5, "degrees"},
+                             {"units_row.csv", 6, 5, "1h apart"},
+                             {"joined_bom.csv", 12, 10, "2 individuals"},
+                             {"r_write_table.tsv", 12, 11, "degrees"},
+                             {"sf_wkt.csv", 12, 11, "degrees"},
+                             {"no_header.csv --lat 2 --lon 3", 6, 5, "1h apart"},
+                             {"three_row_header.csv --x back --y back", 6, 5, "'back_x'"},
+                             {"two_schedules.csv", 31, 30, "every 1h (31% of the time) and 90min"},
+                             {"interpolate_counts.csv --interval 1h --interpolate", 15, 4,
+                              "Kept 6 of 7 rows.\nDropped 1 row between"}}) {
+    CAPTURE(file);
+    CHECK_THAT(shell(concatenate("pugmark prepare -o steps.csv shared/cases/files/", file)).err,
+               mentions(note));
+    Numbers lengths = shell.numbers("steps.csv", "step");
+    CHECK(std::ssize(lengths) == rows);
+    std::erase_if(lengths, is_missing);
+    CHECK(std::ssize(lengths) == steps);
+    CHECK(std::ranges::all_of(lengths, [](double step) { return step > 0 && step < 4000; }));
+  }
+  for (const auto& [file, cause] :
+       {std::pair{"time_spreadsheet_damaged", "only minutes and seconds"},
+        {"stray_quote", "line 12"},
+        {"utm_zones", "'utm-zone'"},
+        {"no_header", "no header"}})
+    CHECK_THAT(shell.refusal(concatenate("pugmark prepare shared/cases/files/", file, ".csv")),
+               mentions(cause));
+  shell(
+      "pugmark dives shared/cases/files/seconds_of_day.csv -o slow.csv; pugmark dives "
+      "shared/cases/files/serial_5hz.csv -o fast.csv");
+  CHECK(shell.numbers("slow.csv", "duration") == Numbers(4, 60));
+  CHECK_THAT(shell.numbers("fast.csv", "duration"), Catch::Approx(Numbers(4, 12)));
+  CHECK_THAT(shell("pugmark fit shared/cases/files/streams_ignore_time.csv").err,
+             mentions("80 rows, 1h apart, as 2 tracks"));
+  CHECK_THAT(shell.run("pugmark fit shared/cases/files/lone_outlier.csv --stream y:normal").err,
+             mentions("100 in line 2"));
+}
+
+TEST_CASE("bursts, a file's own hour and shuffled steps give the truth", "[cases]") {
+  const Studies shell;
+  const auto fitted = [&](const std::string& arguments) {
+    return Json::parse(shell("pugmark fit --json shared/cases/studies/" + arguments).out);
+  };
+  const Json means = fitted("bursts.csv.gz")["streams"][0]["parameters"]["mean"];
+  CHECK_THAT(means[0].get<double>(), near(60, 4));
+  CHECK_THAT(means[1].get<double>(), near(700, 40));
+  CHECK(fitted("own_hour.csv.gz --transition 'sinusoidal(hour)'")["transition"]["logits"] ==
+        fitted("own_hour.csv.gz --transition 'sinusoidal(local)'")["transition"]["logits"]);
+  const double logit = fitted("steps_shuffled_with_gaps.csv.gz")["transition"]["logits"][0][1][0];
+  CHECK_THAT(1 / (1 + std::exp(-logit)), near(0.12, 0.01));
+}

@@ -11,5 +11,7 @@ int main(int argc, char** argv) {
        suite == "[cases]") &&
       !has_shared())
     return skipped;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): one thread
+  if (suite == "[gis]" && std::system("command -v ogr2ogr") != 0) return skipped;
   return Catch::Session{}.run(argc, argv);
 }
