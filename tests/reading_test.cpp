@@ -116,6 +116,17 @@ TEST_CASE("a table of streams is sorted and padded, and a condition leaves gaps"
              mentions("in order of time, as 4 tracks") && !mentions("Inserted"));
 }
 
+TEST_CASE("two animals' dives are never mixed by their times", "[reading]") {
+  const Files shell;
+  shell(
+      R"(awk -F, 'NR == 1 { print "Wal,time,depth" } NR > 1 { print $1 "," 1600000000 + (t[$1] += int(60 + $3)) "," $3 }' steps.csv > dives.csv
+    cut -d, -f2- dives.csv > joined.csv)");
+  const std::string model = " --stream depth:gamma --max-gap 9d";
+  const double expected = shell.fitted("dives.csv --id Wal --time none --stream depth:gamma");
+  CHECK_THAT(shell("pugmark fit dives.csv" + model).err, mentions("2 tracks of 2 individuals"));
+  CHECK_THAT(shell.fitted("joined.csv" + model), near(expected, 1e-4));
+}
+
 TEST_CASE("a file's own hour is kept, and advances through a gap", "[reading]") {
   const Files shell;
   shell(

@@ -24,9 +24,8 @@ struct Times {
   bool calendar = true;              ///< if not, they are seconds from any start
   std::string note{};                ///< about unreadable cells, which are missing
   std::optional<DateOrder> order{};  ///< how the dates were read, unless they open with the year
-  std::string
-      clock{};  ///< "UTC", an abbreviation with several meanings, or empty if none is stated
-  bool in_zone = false;   ///< whether the options' zone was needed
+  std::string clock{};               ///< UTC, an ambiguous abbreviation, or empty if unknown
+  bool in_zone = false;              ///< whether the options' zone was needed
   bool unitless = false;  ///< whether they are plain numbers, taken as seconds for want of a unit
   /// The rows in an hour that their zone repeats. `seconds` has the earlier time; this, the later.
   std::vector<std::pair<Index, double>> later{};

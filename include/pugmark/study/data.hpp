@@ -18,12 +18,10 @@ struct DataRecord {
   Index rows = 0;
   bool prepared = false;    ///< whether the tracks were made from fixes
   bool reprepared = false;  ///< whether those fixes were themselves the output of prepare()
-  bool found_id =
-      false;  ///< whether the id was found and not named, so that new data may overrule it
-  std::string
-      clock{};  ///< that of all times and hours: such as UTC, or "as written"; empty without dates
-  std::vector<std::string>
-      own{};  ///< such as `hour`: the file's columns that stood for derived ones
+  bool found_id = false;    ///< whether the id was found, so that new data may overrule it
+  std::string clock{};      ///< such as UTC or "as written"; empty without dates
+  /// The file's columns, such as `hour`, that stood for derived ones.
+  std::vector<std::string> own{};
   /// Factors whose levels are named by their numbers, as some term of a candidate read those.
   std::vector<std::string> numbered{};
   std::map<std::string, std::array<double, 2>> ranges{};  ///< of the covariates that are numbers

@@ -48,6 +48,20 @@ struct Series {
   Numbers time;
 };
 
+/// Puts events back in the order of the file, unless that is reversed or shuffled. Where their time
+/// goes back, a record of another animal or tag may have been joined on, and sorting would mix the
+/// two.
+inline void restore_order(Trail& trail) {
+  const auto by_row = [](const Fix& fix) { return fix.row; };
+  if (std::ranges::is_sorted(trail.fixes, {}, by_row)) return;
+  Fixes given(trail.fixes.begin(), trail.fixes.end());
+  std::ranges::sort(given, {}, by_row);
+  std::size_t restarts = 0;
+  for (std::size_t k = 1; k < given.size(); ++k)
+    restarts += given[k].time < given[k - 1].time ? 1 : 0;
+  if (10 * restarts < given.size()) std::ranges::copy(given, trail.fixes.begin());
+}
+
 /// Starts a track at each trail and after each gap that is longer than `max_gap`. With an
 /// interval, it drops repeated times and inserts the rows that shorter gaps lack.
 inline Series series_of(Trails& trails, double interval, double max_gap, Account& account) {
@@ -67,11 +81,15 @@ inline Series series_of(Trails& trails, double interval, double max_gap, Account
       series.time.push_back(fix.time + later);
       ++(later > 0 ? account.inserted : account.kept);
     };
-    if (regular) drop_repeated_times(trail, account);
+    if (regular) {
+      drop_repeated_times(trail, account);
+    } else {
+      restore_order(trail);
+    }
     ++tracks;
     for (const Fix* before = nullptr; const Fix& fix : trail.fixes) {
       const double wait = before == nullptr ? 0 : fix.time - before->time;
-      if (wait > max_gap + (regular ? interval / 4 : 0)) {
+      if (wait < 0 || wait > max_gap + (regular ? interval / 4 : 0)) {
         ++tracks;
         ++account.long_gaps;
       } else if (regular) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/analysis/applicability.hpp>
+#include <pugmark/data/clock.hpp>
 #include <pugmark/study/plan.hpp>
 
 #include <cmath>

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <pugmark/detail/data/series.hpp>
 #include <pugmark/detail/io/key_names.hpp>
 #include <pugmark/detail/study/columns.hpp>
 #include <pugmark/detail/study/sample.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -178,6 +180,27 @@ class Individuals {
                      : 10 * breaks >= 8 * changes);
   }
 
+  /// Whether the file lists each label's events in turn, over the same times. Events keep no
+  /// schedule that could tell individuals apart.
+  [[nodiscard]] bool restarts_clock(const Labels& own) const {
+    const auto& rows = sample_.sightings;
+    std::vector<std::int32_t> last(own.levels.size() + 1, -1);
+    std::vector<std::int32_t> first = last;
+    Numbers waits;
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      const std::size_t code = own.codes[k] + 1;
+      if (first[code] < 0) first[code] = rows[k].row;
+      if (std::exchange(last[code], rows[k].row) > rows[k].row) return false;
+      if (k > 0) waits.push_back(rows[k].time - rows[k - 1].time);
+    }
+    std::erase(first, -1);
+    std::erase(last, -1);
+    std::ranges::sort(first);
+    std::ranges::sort(last);
+    return std::equal(first.begin() + 1, first.end(), last.begin(), std::greater{}) &&
+           is_missing(pugmark::detail::Cadence{waits}.interval);
+  }
+
   /// Whether the labels could as well be day and night.
   [[nodiscard]] bool follows_the_hour(const Labels& own) const {
     std::map<int, std::int32_t> by_hour;
@@ -208,8 +231,10 @@ class Individuals {
       const bool by_time = timed() && (strength != IdName::animal || !placed()) &&
                            parts.interleaves_schedules() &&
                            ((proposed && strength != IdName::animal) || parts.resolves_clashes());
-      const bool in_turn = (id.empty() || names_bearer(column, strength)) && parts.is_sequence() &&
-                           follows_in_turn(column, proposed);
+      const bool in_turn =
+          parts.is_sequence()
+              ? (id.empty() || names_bearer(column, strength)) && follows_in_turn(column, proposed)
+              : id.empty() && timed() && !placed() && restarts_clock(own);
       // A telling name outweighs a small difference.
       const double roughness = parts.roughness() - (proposed ? 0.1 : 0);
       // The rows of one animal are never nearer for being further apart in time.

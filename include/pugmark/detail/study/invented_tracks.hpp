@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/data/clock.hpp>
+#include <pugmark/detail/model/levels.hpp>
 #include <pugmark/detail/terms/pace.hpp>
 #include <pugmark/io/cells.hpp>
 #include <pugmark/study/plan.hpp>
