@@ -58,6 +58,23 @@ git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" check --no-cache --quiet
 git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" format --no-cache --quiet --check
 git ls-files -z '*.py' | xargs -0 "$linters/bin/mypy" --cache-dir build/mypy --strict --ignore-missing-imports
 
+# Most of a header's time goes on a few that it includes. So those are precompiled, and each header
+# gets the first of them that it includes anyway.
 echo "each header alone"
-git ls-files -z '*.hpp' | xargs -0 -P "$jobs" -I{} \
-  g++ "${flags[@]}" -Wall -Wextra -Wpedantic -Wshadow -Werror -fsyntax-only -include {} -xc++ /dev/null
+export hubs="detail/study/keys inference/problem model/model io/sheet numeric/special numeric/matrix"
+export compile="g++ ${flags[*]} -Wall -Wextra -Wpedantic -Wshadow -Werror" units
+precompile() {
+  echo "#include <pugmark/$1.hpp>" >"$units/${1//\//_}.h"
+  $compile -xc++-header "$units/${1//\//_}.h"
+}
+alone() {
+  local included first=()
+  included=$($compile -MM -include "$1" -xc++ /dev/null) || return
+  for hub in $hubs; do
+    if [[ $included == *"pugmark/$hub.hpp"* && ${#first[@]} == 0 ]]; then first=(-include "$units/${hub//\//_}.h"); fi
+  done
+  $compile -fsyntax-only "${first[@]}" -include "$1" -xc++ /dev/null
+}
+export -f precompile alone
+tr ' ' '\n' <<<"$hubs" | xargs -P "$jobs" -n 1 bash -c 'precompile "$0"'
+git ls-files -z '*.hpp' | xargs -0 -P "$jobs" -n 1 bash -c 'alone "$0"'
