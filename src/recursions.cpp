@@ -1,4 +1,4 @@
-#include <pugmark/detail/simd/recursion.hpp>
+#include <pugmark/detail/simd/recursions.hpp>
 
 namespace pugmark {
 

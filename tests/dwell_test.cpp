@@ -159,7 +159,8 @@ TEST_CASE("the range grows until the tail no longer matters", "[dwell]") {
   const Problem wide{model, tracks, {.ages = 800}};
   CHECK_THAT(log_likelihood(model, tracks), near(Likelihood{wide}(wide.point()), 1e-5));
   // So long a history is worked out again block by block.
-  CHECK((detail::expectations(wide, wide.point()).weights - smoothed_probabilities(model, tracks))
+  CHECK((detail::expectations(wide, wide.point(), {.weights = true}).weights -
+         smoothed_probabilities(model, tracks))
             .cwiseAbs()
             .maxCoeff() < 1e-5);
   check_recovery(model, tracks);

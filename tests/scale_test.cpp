@@ -27,9 +27,9 @@ TEST_CASE("a pass that threads share gives the whole pass's result", "[scale]") 
   const Problem problem{model, simulate(model, layout, 1).tracks};
   std::vector<Evaluation> results(3, Evaluation{problem.domain()});
   for (Evaluation& result : results) result.point = problem.point();
-  Pass{problem, Lanes::one_set()}.run(results[0]);
-  detail::SharedPass{problem, 1}.run(results[1]);
-  detail::SharedPass{problem, 3}.run(results[2]);
+  detail::Sweep<Pack>{problem, Lanes::one_set(), detail::Information::exact}.run(results[0]);
+  Pass{problem, Lanes::one_set(), 1}.run(results[1]);
+  Pass{problem, Lanes::one_set(), 3}.run(results[2]);
   CHECK_THAT(results[1].value, close_to(results[0].value, 1e-13));
   CHECK((results[1].gradient - results[0].gradient).norm() < 1e-8);
   CHECK((results[1].information[0] - results[0].information[0]).norm() < 1e-7);

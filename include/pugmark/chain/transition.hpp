@@ -3,7 +3,7 @@
 #include <pugmark/chain/logit.hpp>
 #include <pugmark/chain/policy.hpp>
 #include <pugmark/detail/chain/differentiated_rule.hpp>
-#include <pugmark/detail/simd/recursion.hpp>
+#include <pugmark/detail/simd/recursions.hpp>
 #include <pugmark/emission/joint.hpp>
 
 #include <memory>

@@ -45,7 +45,7 @@ inline void parallel_for(Index items, int threads, FunctionRef<void(Index, int)>
     nested = outer;
   };
   std::vector<std::thread> helpers;  // not jthreads, which libc++ 19 hides
-  helpers.reserve(std::max<Index>(workers, 1));
+  helpers.reserve(std::max<Index>(workers - 1, 0));
   try {
     for (int worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
     // NOLINTNEXTLINE(bugprone-empty-catch): fewer workers do the same work

@@ -27,7 +27,7 @@ struct LocalFit {
   }
 
   [[nodiscard]] Fitted<> by_em(const LocalOptions& options) const {
-    Pass pass{problem, Lanes::one_set()};
+    Pass pass{problem, Lanes::one_set(), 1, Information::none};
     MStep m_step{problem};
     Expectations expected = m_step.room();
     Evaluation current{problem.domain()};
@@ -50,7 +50,7 @@ struct LocalFit {
   }
 
   [[nodiscard]] Fitted<> directly(const Tracks& tracks, const LocalOptions& options) const {
-    SharedPass pass{problem, options.threads};
+    Pass pass = climbing_pass(problem, options.threads);
     return refit_until_stable(fit_from(problem, rule, pass, start, options, cautious_opening),
                               problem.phases.ages, tracks, options);
   }

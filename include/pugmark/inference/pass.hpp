@@ -1,261 +1,112 @@
 #pragma once
 
-#include <pugmark/detail/pass/expectations.hpp>
-#include <pugmark/detail/pass/forward.hpp>
+#include <pugmark/detail/pass/stretches.hpp>
+#include <pugmark/detail/pass/sweep.hpp>
 
 #include <algorithm>
-#include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
 namespace pugmark::inline PUGMARK_ISA {
 
-namespace detail {
-
-/// One parameter set's part in a pass: its point goes in; its value, gradient and complete-data
-/// information come out. The gradient is the E-step (Fisher's identity), so EM takes the same pass.
-/// Value and gradient include the penalties of any smooths.
-struct Request {
-  Evaluation* evaluation = nullptr;
-  Expectations* expectations = nullptr;  ///< optional
-};
-
-}  // namespace detail
-
-/// Forward, backward and statistics over a whole Problem, without allocating. A set's results do
-/// not depend on the other sets that share its pass.
+/// The value, gradient and complete-data information of a whole Problem. On one thread it does not
+/// allocate. One parameter set's rows are shared among threads in a way that depends on the data
+/// alone, and added in order, so the result is the same for any number of them.
 class Pass {
  public:
-  explicit Pass(const detail::PreparedData& problem, Lanes lanes = Lanes::one_set())
+  /// 0 threads are one per core.
+  explicit Pass(const detail::PreparedData& problem, Lanes lanes = Lanes::one_set(),
+                int threads = 1, detail::Information information = detail::Information::exact)
       : problem_(&problem),
         lanes_(lanes),
-        states_(problem.model.states()),
-        share_{0, std::ssize(problem.sequences)},
-        forward_(problem, lanes, detail::Forward::Memory::sequence),
-        weights_(lanes, detail::block_rows(lanes), states_),
-        group_weights_(weights_),
-        transition_sums_(
-            problem.model.groups(),
-            detail::PackTable(
-                lanes, detail::ChainPass::capacity(problem, lanes) * states_ * row_width(), 1)),
-        backward_(problem.model.groups(), std::vector<Pack>(problem.phases.size())),
-        group_counts_(lanes.sets(), Vector(problem.model.groups())),
-        scratch_(problem.model.groups()) {}
+        information_(information),
+        stretches_(lanes.many() ? nullptr : detail::Stretches::of(problem, threads)),
+        sweeps_(lanes.many() ? 1 : detail::thread_count(threads)) {
+    if (!lanes.many()) divide();
+    const Index parts = std::max(std::ssize(shares_), stretches_ ? stretches_->shares() : 1);
+    if (parts > 1) parts_.resize(parts, Evaluation{problem.domain()});
+    sweep(0, all());
+  }
 
   [[nodiscard]] int sets() const { return lanes_.sets(); }
 
-  /// Limits the runs to some of the sequences. The results of shares that cover them all add up.
-  void take(Range sequences) { share_ = sequences; }
-
   void run(Evaluation& evaluation, detail::Expectations* expectations = nullptr) {
-    run(std::array{detail::Request{&evaluation, expectations}});
+    const bool whole = expectations != nullptr;
+    if (stretches_) {
+      const auto parts = parts_of(evaluation, whole ? 1 : stretches_->shares());
+      if (stretches_->run(evaluation.point, parts, information_, expectations)) {
+        add_up(parts, evaluation);
+        problem_->coordinates.penalise(evaluation);
+        return;
+      }
+    }
+    const auto parts = parts_of(evaluation, whole ? 1 : std::ssize(shares_));
+    detail::parallel_for(
+        std::ssize(parts), static_cast<int>(sweeps_.size()), [&](Index k, int worker) {
+          parts[k].point = evaluation.point;
+          sweep(worker, parts.size() > 1 ? shares_[k] : all()).run(parts[k], expectations);
+        });
+    add_up(parts, evaluation);
   }
 
-  /// Takes from one to sets() requests.
+  /// Takes from one to sets() requests. A set's results do not depend on the others.
   void run(std::span<const detail::Request> requests) {
-    for (int set = 0; set < sets(); ++set) {
-      const bool used = set < std::ssize(requests);
-      requests_[set] = used ? requests[set] : detail::Request{};
-      forward_.load(set, requests[used ? set : 0].evaluation->point);
+    if (lanes_.many()) {
+      sweep(0, all()).run(requests);
+    } else {
+      run(*requests[0].evaluation, requests[0].expectations);
     }
-    sweep(detail::Arithmetic::scaled);
-    for (int set = 0; set < sets(); ++set) {
-      if (exact_[set]) requests_[set] = {};
-    }
-    if (std::ranges::any_of(requests_, &detail::Request::evaluation))
-      sweep(detail::Arithmetic::log);
   }
 
  private:
-  template <class Visit>
-  void each_request(Visit visit) {
-    for (int set = 0; set < sets(); ++set) {
-      if (requests_[set].evaluation != nullptr) visit(set, *requests_[set].evaluation);
-    }
-  }
-  template <class Visit>
-  void each_expectation(Visit visit) {
-    for (int set = 0; set < sets(); ++set) {
-      if (requests_[set].expectations != nullptr) visit(set, *requests_[set].expectations);
-    }
-  }
+  [[nodiscard]] Range all() const { return {0, std::ssize(problem_->sequences)}; }
 
-  void sweep(detail::Arithmetic arithmetic) {
-    begin(arithmetic);
-    for (Index s = share_.first; s < share_.end(); ++s) {
-      forward_.run(problem_->sequences[s]);
-      turn_round(s);
-      detail::each_block_backward(problem_->sequences[s], lanes_,
-                                  [&](Range block) { smooth(block); });
-    }
-    finish();
-  }
-
-  void begin(detail::Arithmetic arithmetic) {
-    arithmetic_ = arithmetic;
-    exact_.fill(true);
-    each_request([&](int set, Evaluation& result) {
-      result.clear();
-      group_counts_[set].setZero();
-    });
-    forward_.begin(arithmetic);
-    forward_.densities.clear_sums();
-    for (std::size_t g = 0; detail::ChainPass & chain : forward_.chains) {
-      clear_transition_sums(g++);
-      chain.transitions->clear_score();
-      chain.initials.counts.fill(problem_->design.starts, detail::zero_in(arithmetic));
+  void divide() {
+    constexpr Index least_rows = 4096;  // worth starting a thread for
+    constexpr Index most_shares = 32;
+    const Index wanted = std::clamp<Index>(problem_->rows() / least_rows, 1, most_shares);
+    for (Index s = 0, last = -1; const Range sequence : problem_->sequences) {
+      const Index share = (sequence.first + sequence.size / 2) * wanted / problem_->rows();
+      if (std::exchange(last, share) != share) shares_.push_back({s, 0});
+      ++shares_.back().size;
+      ++s;
     }
   }
 
-  /// Starts each group's backward vector at the group's probability over its last forward total.
-  void turn_round(Index sequence) {
-    for (int set = 0; set < sets(); ++set) {
-      const detail::Forward::Outcome& outcome = forward_.outcome(set);
-      exact_[set] = exact_[set] && outcome.exact;
-      for (Index g = 0; g < scratch_.size(); ++g) {
-        const double log_p = outcome.log_group_probabilities[g];
-        const double start = log_p > -infinity ? log_p - outcome.log_totals[g] : -infinity;
-        const double value = arithmetic_ == detail::Arithmetic::scaled ? std::exp(start) : start;
-        for (Index j = 0; j < problem_->phases.size(); ++j) backward(g)[j * sets() + set] = value;
-        scratch_[g] = std::exp(log_p);
-      }
-      detail::add_scaled(group_counts_[set], 1, scratch_);
-      const auto [evaluation, expectations] = requests_[set];
-      if (evaluation != nullptr) evaluation->value += outcome.log_likelihood;
-      if (expectations != nullptr)
-        detail::assign(detail::column_of(expectations->groups, sequence), scratch_);
-    }
+  detail::Sweep<Pack>& sweep(int worker, Range sequences) {
+    auto& own = sweeps_[worker];
+    if (!own) own = std::make_unique<detail::Sweep<Pack>>(*problem_, lanes_, information_);
+    own->take(sequences);
+    return *own;
   }
 
-  void smooth(Range block) {
-    const Index packs = lanes_.packs(block.size) * states_;
-    for (std::size_t g = 0; g < backward_.size(); ++g) {
-      detail::ChainPass& chain = forward_.chains[g];
-      detail::PackTable& own = g == 0 ? weights_ : group_weights_;
-      const detail::ChainBlock steps = forward_.enter(g, block);
-      if (problem_->design.per_row) clear_transition_sums(g);
-      forward_.recursion().backward(steps,
-                                    {backward(g), own.numbers(), transition_sums_[g].pack(0),
-                                     chain.initials.counts.numbers(), chain.dwells.counts()});
-      if (problem_->design.per_row) reduce_transitions(g);
-      if (arithmetic_ != detail::Arithmetic::scaled) {
-        for (Index k = 0; k < packs; ++k) own.pack(0)[k] = exp(own.pack(0)[k]);
-      }
-      for (Index k = 0; g > 0 && k < packs; ++k) weights_.pack(0)[k] += own.pack(0)[k];
-    }
-    forward_.densities.add_statistics(block, weights_);
-    each_expectation([&](int set, detail::Expectations& result) {
-      for (Index j = 0; j < states_ && result.weights.rows() > 0; ++j) {
-        for (Index t = 0; t < block.size; ++t)
-          result.weights(block.first + t, j) = weights_.at(t, j, set);
-      }
-    });
+  std::span<Evaluation> parts_of(Evaluation& whole, Index count) {
+    return count > 1 ? std::span{parts_}.first(count) : std::span{&whole, 1};
   }
 
-  /// Multiplies the recursion's sums by their probabilities, and leaves both as plain numbers.
-  void complete(detail::PackTable& counts, detail::PackTable& probabilities, Index items) const {
-    Pack* const count = counts.pack(0);
-    Pack* const probability = probabilities.pack(0);
-    const Index packs = lanes_.packs(items) * counts.entries();
-    if (arithmetic_ == detail::Arithmetic::scaled) {
-      for (Index k = 0; k < packs; ++k) count[k] *= probability[k];
-      return;
-    }
-    for (Index k = 0; k < packs; ++k) {
-      count[k] = exp(count[k] + probability[k]);
-      probability[k] = exp(probability[k]);
-    }
+  static void add_up(std::span<const Evaluation> parts, Evaluation& whole) {
+    if (parts.size() == 1) return;
+    whole.clear();
+    for (const Evaluation& part : parts) whole.add(part);
   }
-
-  static void copy(const detail::PackTable& counts, Range items, int set, Matrix& result) {
-    for (Index item = 0; item < items.size; ++item) {
-      for (Index k = 0; k < counts.entries(); ++k)
-        result(k, items.first + item) = counts.at(item, k, set);
-    }
-  }
-
-  /// The numbers that one row of a matrix of counts takes up, per parameter set.
-  [[nodiscard]] Index row_width() const { return lanes_.packs(states_) * pack_width / sets(); }
-
-  void clear_transition_sums(std::size_t group) {
-    const Index items = forward_.chains[group].transitions->items().size;
-    transition_sums_[group].fill(items * states_ * row_width(), detail::zero_in(arithmetic_));
-  }
-
-  void collect_transition_sums(detail::PackTable& sums, detail::TransitionTable& table) const {
-    const Index items = table.items().size;
-    if (lanes_.many()) {
-      sums.swap_numbers(table.counts);  // the layouts are the same
-      return;
-    }
-    table.clear_counts(arithmetic_);
-    const double* row = sums.numbers();
-    for (Index item = 0; item < items; ++item) {
-      double* count = &table.counts.at(item, 0, 0);
-      for (Index i = 0; i < states_; ++i, row += row_width()) {
-        for (Index j = 0; j < states_; ++j, count += pack_width) *count = row[j];
-      }
-    }
-  }
-
-  void reduce_transitions(std::size_t group) {
-    detail::TransitionTable& table = *forward_.chains[group].transitions;
-    collect_transition_sums(transition_sums_[group], table);
-    complete(table.counts, table.matrices, table.items().size);
-    table.accumulate(true);
-    each_expectation([&](int set, detail::Expectations& result) {
-      copy(table.counts, table.items(), set, result.transitions[group]);
-    });
-  }
-
-  void finish() {
-    for (std::size_t g = 0; g < backward_.size(); ++g) {
-      detail::ChainPass& chain = forward_.chains[g];
-      if (!problem_->design.per_row) reduce_transitions(g);
-      complete(chain.initials.counts, chain.initials.distributions, problem_->design.starts);
-      chain.initials.accumulate();
-      each_request([&](int set, Evaluation& result) { chain.add_score(set, result); });
-      each_expectation([&](int set, detail::Expectations& result) {
-        copy(chain.initials.counts, {0, problem_->design.starts}, set, result.first_states[g]);
-      });
-    }
-    forward_.densities.finish();
-    each_request([&](int set, Evaluation& result) {
-      for (Index s = 0; s < std::ssize(problem_->model.streams()); ++s) {
-        for (int j = 0; j < states_; ++j)
-          problem_->coordinates.add_score(s, j, forward_.densities.stream(s).score(j), set, result);
-      }
-      problem_->coordinates.gather_shared(result);
-      if (share_.first == 0) problem_->coordinates.penalise(result);
-      for (Index g = 0; g < scratch_.size(); ++g)
-        scratch_[g] = std::exp(forward_.log_group_weights(set)[g]);
-      detail::add_count_score(result, problem_->coordinates, problem_->coordinates.group_block(),
-                              scratch_, group_counts_[set]);
-    });
-    each_expectation([&](int set, detail::Expectations& result) {
-      for (std::size_t s = 0; Matrix & sums : result.statistics) {
-        const std::vector<Pack>& own = forward_.densities.stream(s++).sums;
-        for (Index k = 0; k < sums.size(); ++k) sums(k) = own[k][set];
-      }
-    });
-  }
-
-  double* backward(std::size_t group) { return reinterpret_cast<double*>(backward_[group].data()); }
 
   const detail::PreparedData* problem_;
   Lanes lanes_;
-  Index states_;
-  Range share_;
-  detail::Arithmetic arithmetic_ = detail::Arithmetic::scaled;
-  detail::Forward forward_;
-  detail::PackTable weights_;
-  detail::PackTable group_weights_;
-  std::vector<detail::PackTable> transition_sums_;  // as the backward recursion adds them up
-  std::vector<std::vector<Pack>> backward_;
-  std::vector<Vector> group_counts_;
-  Vector scratch_;
-  std::array<detail::Request, pack_width> requests_{};
-  std::array<bool, pack_width> exact_{};
+  detail::Information information_;
+  std::unique_ptr<detail::Stretches> stretches_;
+  std::vector<std::unique_ptr<detail::Sweep<Pack>>> sweeps_;  // per worker
+  std::vector<Range> shares_;                                 // of the sequences
+  std::vector<Evaluation> parts_;
 };
+
+namespace detail {
+
+/// The pass of a fit from one start.
+inline Pass climbing_pass(const PreparedData& problem, int threads) {
+  return Pass{problem, Lanes::one_set(), threads, Information::sampled};
+}
+
+}  // namespace detail
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -31,11 +31,11 @@ inline Matrix in_table_order(const Matrix& by_track, const Tracks& tracks) {
 
 /// The E-step at one point.
 inline Expectations expectations(const Problem& problem, const Vector& point,
-                                 bool with_weights = true) {
-  Expectations result{problem, with_weights};
+                                 Expectations::Wanted wanted) {
+  Expectations result{problem, wanted};
   Evaluation evaluation{problem.domain()};
   evaluation.point = point;
-  Pass{problem, Lanes::one_set()}.run(evaluation, &result);
+  Sweep<Pack>{problem, Lanes::one_set(), Information::none}.run(evaluation, &result);
   require_possible(evaluation.value);
   return result;
 }
@@ -45,7 +45,8 @@ inline Expectations expectations(const Problem& problem, const Vector& point,
 /// Each state's probability in each row, given all of the row's track.
 inline Matrix smoothed_probabilities(const Problem& problem, const Tracks& tracks) {
   detail::check_known_states(problem, tracks, problem.point());
-  return detail::in_table_order(detail::expectations(problem, problem.point()).weights, tracks);
+  return detail::in_table_order(
+      detail::expectations(problem, problem.point(), {.weights = true}).weights, tracks);
 }
 
 inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
@@ -133,7 +134,7 @@ inline Matrix predicted_probabilities(const Model& model, const Tracks& tracks) 
 inline Matrix group_probabilities(const Model& model, const Tracks& tracks) {
   if (model.groups() == 1) return Matrix::Ones(std::ssize(tracks.individuals()), 1);
   const Problem problem{model, tracks};
-  return detail::expectations(problem, problem.point(), false).groups.transpose();
+  return detail::expectations(problem, problem.point(), {}).groups.transpose();
 }
 
 /// Each row's most probable state, taken alone.

@@ -32,7 +32,7 @@ inline std::vector<bool> observed_rows(const Model& model, const Tracks& tracks)
 
 inline double log_likelihood(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
-  return Likelihood{problem}(problem.point());
+  return detail::log_likelihood_once(problem, problem.point());
 }
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -135,11 +135,14 @@ class Model : public detail::ModelStates {
     for (Index row = 0; row < parameters().emission.rows(); ++row) {
       if (is_constrained(row)) return true;
     }
-    const auto forbids = [](const Matrix& logits) {
+    return initial_ == Initial::Kind::fixed || !known_states.empty() || forbids_any();
+  }
+
+  /// Whether some transition is impossible, if only under some covariates.
+  [[nodiscard]] bool forbids_any() const {
+    return std::ranges::any_of(parameters().logits, [](const Matrix& logits) {
       return std::ranges::any_of(detail::ConstSlice{logits}, detail::is_impossible);
-    };
-    return initial_ == Initial::Kind::fixed || !known_states.empty() ||
-           std::ranges::any_of(parameters().logits, forbids);
+    });
   }
 
   /// Whether a move's coefficients are among the model's parameters, be they free or forbidden.

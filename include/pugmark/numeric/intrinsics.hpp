@@ -2,7 +2,7 @@
 
 // g++ 12 reports false bad reads inside its own AVX-512 intrinsics unless they are
 // first seen with those warnings off, which is before Eigen includes them.
-#if defined(__AVX512F__)
+#if defined(__AVX__)
 #pragma GCC diagnostic push
 #if !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"

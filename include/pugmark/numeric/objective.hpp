@@ -41,6 +41,17 @@ struct Evaluation {
     gradient.setZero();
     for (Matrix& block : information) block.setZero();
   }
+
+  /// Adds another function at the same point.
+  void add(const Evaluation& other) {
+    const auto add_to = [](auto& sums, const auto& more) {
+      for (Index k = 0; k < sums.size(); ++k) sums(k) += more(k);
+    };
+    value += other.value;
+    add_to(gradient, other.gradient);
+    for (std::size_t b = 0; b < information.size(); ++b)
+      add_to(information[b], other.information[b]);
+  }
 };
 
 }  // namespace pugmark::inline PUGMARK_ISA

@@ -28,12 +28,22 @@ namespace detail {
 
 using PackBits = std::uint64_t __attribute__((vector_size(sizeof(Pack))));
 
+/// The same register with twice as many floats, in which a search scouts.
+using FloatPack = float __attribute__((vector_size(sizeof(Pack))));
+
+template <class T>
+inline constexpr bool single_precision = std::is_same_v<T, FloatPack>;
+template <class T>
+using ElementOf = std::conditional_t<single_precision<T>, float, double>;
+template <class T>
+inline constexpr int width_of = single_precision<T> ? 2 * pack_width : pack_width;
+
 }  // namespace detail
 
 /// `value` in every element of a double or a Pack.
 template <class T = Pack>
 T broadcast(double value) {
-  return value - T{};
+  return static_cast<detail::ElementOf<T>>(value) - T{};
 }
 
 namespace detail {
@@ -78,32 +88,15 @@ inline constexpr int mantissa_bits = 52;
 inline constexpr double ln2_high = 0x1.62e42p-1;
 inline constexpr double ln2_low = 0x1.fdf473de6af28p-22;
 
-// Where one instruction can look up 2^(k / 16), exp needs half the series.
-inline constexpr int exp_steps = pack_width == 8 ? 16 : 1;
-
-inline constexpr auto exp_series = [] {
-  std::array<double, exp_steps == 16 ? 8 : 13> terms{1};
-  for (std::size_t i = 1; i < terms.size(); ++i) terms[i] = terms[i - 1] / static_cast<double>(i);
-  return terms;
-}();
-
-inline constexpr auto exp_table = [] {
-  constexpr long double step = 1.04427378242741384032196647874L;  // 2^(1 / 16)
-  std::array<double, exp_steps> table{};
-  for (long double power = 1; double& entry : table)
-    entry = static_cast<double>(std::exchange(power, power * step));
-  return table;
-}();
-
 /// The even and the odd terms run as two chains, which a processor overlaps.
-template <std::size_t Size>
-[[gnu::always_inline]] inline Pack polynomial(Pack x, const std::array<double, Size>& terms) {
-  const Pack x2 = x * x;
-  std::array chains{broadcast(terms[Size - 1 - (Size - 1) % 2]),
-                    broadcast(terms[Size - 1 - Size % 2])};
+template <class P, std::size_t Size>
+[[gnu::always_inline]] inline P polynomial(P x, const std::array<double, Size>& terms) {
+  const P x2 = x * x;
+  std::array chains{broadcast<P>(terms[Size - 1 - (Size - 1) % 2]),
+                    broadcast<P>(terms[Size - 1 - Size % 2])};
 #pragma GCC unroll 40
   for (std::size_t i = Size - 2; i > 0; --i)
-    chains[(i - 1) % 2] = chains[(i - 1) % 2] * x2 + terms[i - 1];
+    chains[(i - 1) % 2] = chains[(i - 1) % 2] * x2 + broadcast<P>(terms[i - 1]);
   return chains[0] + x * chains[1];
 }
 
@@ -125,23 +118,47 @@ T normalising_power(T x) {
   return std::bit_cast<T>((2046 - exponent) << detail::mantissa_bits);
 }
 
-/// exp(x) for x <= 709, to about one unit in the last place; exactly 0 below -708.
+/// x, or `least` if that is larger. GCC does not see the one instruction in a ?: with a constant.
+inline Pack at_least(double least, Pack x) {
+#if defined(__AVX__) && !defined(__AVX512F__)
+  return _mm256_max_pd(broadcast(least), x);
+#else
+  return larger(broadcast(least), x);
+#endif
+}
+
+/// exp(x) for x <= 709, to about two units in the last place; exactly 0 below -709.
 [[gnu::always_inline]] inline Pack exp_without_overflow(Pack x) {
+  // Where one instruction can look up 2^(k / 16), a short series is enough for the rest.
+  constexpr int steps = pack_width == 8 ? 16 : 1;
   // Adding this rounds to a whole number of steps, and leaves that number in the lowest bits.
-  constexpr double rounder = 0x1.8p52 / detail::exp_steps + 1023;
+  constexpr double rounder = 0x1.8p52 / steps + 1023;
+  if (steps == 1) x = at_least(-709, x);  // whose power of two has no bits set
   const Pack shifted = x * std::numbers::log2e + rounder;
   const Pack exponent = shifted - rounder;
-  const Pack rest = x - exponent * detail::ln2_high - exponent * detail::ln2_low;
-  const auto bits = std::bit_cast<PackBits>(shifted);
-  const Pack series = detail::polynomial(rest, detail::exp_series);
+  const Pack rest = x - exponent * ln2_high - exponent * ln2_low;
 #if defined(__AVX512F__)
-  const Pack step =
-      _mm512_permutex2var_pd(load_pack(detail::exp_table.data()), std::bit_cast<__m512i>(bits),
-                             load_pack(&detail::exp_table[pack_width]));
-  return _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(x, broadcast(-708), _CMP_NLT_UQ), series * step,
-                                exponent);
+  static constexpr std::array series{1.0,      1.0,       1.0 / 2,   1.0 / 6,
+                                     1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040};
+  static constexpr auto table = [] {
+    constexpr long double step = 1.04427378242741384032196647874L;  // 2^(1 / 16)
+    std::array<double, steps> powers{};
+    for (long double power = 1; double& entry : powers)
+      entry = static_cast<double>(std::exchange(power, power * step));
+    return powers;
+  }();
+  const Pack step = _mm512_permutex2var_pd(load_pack(table.data()), std::bit_cast<__m512i>(shifted),
+                                           load_pack(&table[pack_width]));
+  return _mm512_maskz_scalef_pd(_mm512_cmp_pd_mask(x, broadcast(-708), _CMP_NLT_UQ),
+                                polynomial(rest, series) * step, exponent);
 #else
-  return x < -708.0 ? Pack{} : series * std::bit_cast<Pack>(bits << detail::mantissa_bits);
+  // tanh(rest / 2) as rest * odd / even, interpolated at Chebyshev's nodes to 1e-17. That takes
+  // half the multiplications of a series, and the divider is otherwise idle.
+  const Pack z = rest * rest;
+  const Pack odd = (z + 420.2457753284449) * z + 15130.323671529562;
+  const Pack even = (z * 30.0122856918239 + 3362.212162578461) * z + 30260.647343059125;
+  return (even + rest * odd) / (even - rest * odd) *
+         std::bit_cast<Pack>(std::bit_cast<PackBits>(shifted) << mantissa_bits);
 #endif
 }
 

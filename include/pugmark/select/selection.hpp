@@ -98,11 +98,11 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
   if (floor.value == -infinity || fitted.status == Status::cancelled ||
       (fitted.usable() && fitted.log_likelihood > floor.value - 1e-6))
     return fitted;
-  SharedPass pass{problem, options.threads};
+  Pass pass = climbing_pass(problem, options.threads);
   const CollapseRule rule{problem, tracks, options.threads};
   Fitted<> stand_in = fit_from(problem, rule, pass, floor.point, local_options(options), 0);
   if (!stand_in.converged() || !fitted.usable())
-    stand_in = result_at(problem, rule, pass.whole(), floor.point, 0, Status::as_smaller_model);
+    stand_in = result_at(problem, rule, pass, floor.point, 0, Status::as_smaller_model);
   stand_in.evidence = {fitted.evidence.fits, 0, fitted.evidence.collapsed, {}};
   return stand_in;
 }

@@ -31,7 +31,7 @@ template <class Square = Matrix>
 Curvature curvature(const Problem& problem, int threads, const OnProgress& progress) {
   Evaluation at{problem.domain()};
   at.point = problem.point();
-  Pass{problem, Lanes::one_set()}.run(at);
+  Sweep<Pack>{problem, Lanes::one_set(), Information::exact}.run(at);
   require_possible(at.value);
   const FreeCoordinates free{problem, at};
   Curvature result{Matrix::Zero(at.point.size(), free.size()), {}};

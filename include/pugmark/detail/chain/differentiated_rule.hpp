@@ -3,7 +3,7 @@
 #include <pugmark/chain/policy.hpp>
 #include <pugmark/detail/chain/rule.hpp>
 #include <pugmark/detail/linear/softmax.hpp>
-#include <pugmark/detail/simd/recursion.hpp>
+#include <pugmark/detail/simd/chain_block.hpp>
 
 #include <memory>
 #include <span>
@@ -27,54 +27,54 @@ class DifferentiatedTable final : public TransitionTable {
   DifferentiatedTable(const TableShape& shape, const Policy& policy)
       : TransitionTable(shape),
         policy_(policy),
+        linear_(shape.states),
         predictors_(shape.states),
         next_(shape.states),
         slopes_(shape.states * shape.states),
         inverses_(shape.states) {}
 
   void fill(Range items, Arithmetic arithmetic) override {
-    fill_rows(items, [&](Index from) {
-      predict(from, 0);
+    fill_rows(items, [&](Index from, const Row row) {
+      predict(from);
       for (int q = 0; q < batch_size; ++q) {
         evaluate(from, q, -1);
         for (Index to = 0; to < states(); ++to)
-          row()[to][q] = arithmetic == Arithmetic::scaled ? next_[to].value : log(next_[to].value);
+          row(to, q) = arithmetic == Arithmetic::scaled ? next_[to].value : log(next_[to].value);
       }
     });
   }
 
   /// With s the slopes of the log probabilities, the score is the sum of count times s, and the
   /// information that of total times probability times s s'.
-  void accumulate(bool with_information) override {
+  void accumulate(Range part, Information information) override {
     accumulate_rows(
-        with_information,
-        [&](const Places& at, Index from) {
-          differentiate(from);
-          return gather_counts(at, from);
-        },
-        [&](const Move& move) {
-          return over_destinations(move.to, [&](Index j, int q) { return row()[j][q]; });
-        },
-        [&](const Move& move, Index other) {
+        part, information, [&](Index from) { differentiate(from); },
+        [&](const Origin& origin, Index to) { return over_destinations(to, origin.counts); },
+        [&](const Origin& origin, Index to, Index other) {
           return over_destinations(
-              move.to, [&](Index j, int q) { return move.total[q] * slope(other, j)[q]; });
+              to, [&](Index j, int q) { return origin.total[q] * slope(other, j)[q]; });
         });
   }
 
  private:
+  void predict(Index from) {
+    linear_[from] = {};
+    each_predictor(from, {}, [&](Index to, const Batch& own) { linear_[to] = own; });
+  }
+
   /// The derivative of destination j's probability in the predictor of the move to `to`.
   Batch& slope(Index to, Index j) { return slopes_[to * states() + j]; }
 
   void evaluate(Index from, int q, Index varied) {
     for (Index to = 0; to < states(); ++to) {
-      predictors_[to].value = row()[to][q];
+      predictors_[to].value = linear_[to][q];
       predictors_[to].slope[0] = broadcast(to == varied ? 1 : 0);
     }
     call_row<Policy, Dual<1>>(policy_, from, predictors_, next_);
   }
 
   void differentiate(Index from) {
-    predict(from, 0);
+    predict(from);
     for (Index to = 0; to < states(); ++to) {
       for (int q = 0; q < batch_size && to != from; ++q) {
         evaluate(from, q, to);
@@ -97,6 +97,7 @@ class DifferentiatedTable final : public TransitionTable {
   }
 
   Policy policy_;
+  std::vector<Batch> linear_;  // one origin's predictors, by destination
   std::vector<Dual<1>> predictors_;
   std::vector<Dual<1>> next_;
   std::vector<Batch> slopes_;

@@ -32,6 +32,11 @@ class Rule {
 
   /// Makes a table for a pass, which needs the matrices of blocks of rows and their gradient.
   [[nodiscard]] virtual std::unique_ptr<TransitionTable> table(const TableShape& shape) const = 0;
+  /// The same in single precision, if it has one. Without, a search scouts in double.
+  [[nodiscard]] virtual std::unique_ptr<TransitionTableOf<FloatPack>> float_table(
+      const TableShape& /*shape*/) const {
+    return nullptr;
+  }
 
   /// For one row: replaces an origin's predictors by its log probabilities.
   virtual void log_row(Index from, Vector& row) const = 0;

@@ -10,55 +10,98 @@
 
 namespace pugmark::detail {
 
-class SoftmaxTable final : public TransitionTable {
- public:
-  SoftmaxTable(const TableShape& shape, double diagonal)
-      : TransitionTable(shape), diagonal_(diagonal) {}
+template <class P>
+class SoftmaxTable final : public TransitionTableOf<P> {
+  using Table = TransitionTableOf<P>;
+  using Table::batch;
+  using Table::each;
+  using typename Table::Batch;
+  using typename Table::Origin;
+  using typename Table::Row;
 
-  [[gnu::flatten]] void fill(Range items, Arithmetic arithmetic) override {
-    fill_rows(items, [&](Index from) { normalise(predict(from, diagonal_), arithmetic); });
+ public:
+  SoftmaxTable(const TableShape& shape, double diagonal) : Table(shape), diagonal_(diagonal) {}
+
+  /// Measured from staying, a row needs one exponential fewer. That is tried first.
+  void fill(Range items, Arithmetic arithmetic) override {
+    if constexpr (!single_precision<P>) {
+      if (arithmetic != Arithmetic::scaled) return fill_logs(items);
+    }
+    if (diagonal_ != 0 || !fill_scaled(items, false)) fill_scaled(items, true);
   }
 
   /// The multinomial's score is the counts less the expected ones, and its information is
   /// total (diag p - p p').
-  [[gnu::flatten]] void accumulate(bool with_information) override {
-    const auto expected = [](const Move& move, int q) {
-      return move.total[q] * move.probability(move.to, q);
+  [[gnu::flatten]] void accumulate(Range part, Information information) override {
+    const auto expected = [](const Origin& origin, Index to, int q) {
+      return origin.total[q] * origin.probabilities(to, q);
     };
-    accumulate_rows(
-        with_information, [&](const Places& at, Index from) { return gather_counts(at, from); },
-        [&](const Move& move) {
-          return batch([&](int q) { return row()[move.to][q] - expected(move, q); });
+    this->accumulate_rows(
+        part, information, [](Index /*from*/) {},
+        [&](const Origin& origin, Index to) {
+          return batch([&](int q) { return origin.counts(to, q) - expected(origin, to, q); });
         },
-        [&](const Move& move, Index other) {
-          const double same = other == move.to ? 1 : 0;
-          return batch(
-              [&](int q) { return expected(move, q) * (same - move.probability(other, q)); });
+        [&](const Origin& origin, Index to, Index other) {
+          const P same = broadcast<P>(other == to ? 1 : 0);
+          return batch([&](int q) {
+            return expected(origin, to, q) * (same - origin.probabilities(other, q));
+          });
         });
   }
 
  private:
-  void normalise(const Batch top, Arithmetic arithmetic) {
-    const bool scaled = arithmetic == Arithmetic::scaled;
-    Batch total{};
-    for (Batch& entry : row()) {
-      each([&](int q) {
-        const Pack predictor = entry[q] - top[q];
-        const Pack odds = exp_without_overflow(predictor);
-        total[q] += odds;
-        entry[q] = scaled ? odds : predictor;
+  static constexpr ElementOf<P> safe_logit = single_precision<P> ? 60 : 300;
+
+  /// What to add to an origin's logits: minus their largest, or 0 where that is from 0 to `safe`.
+  [[gnu::noinline]] Batch shift_of(Index from, ElementOf<P> safe) const {
+    Batch top = batch([&](int) { return broadcast<P>(diagonal_); });
+    this->each_predictor(from, Batch{}, [&](Index /*to*/, const Batch& own) {
+      each([&](int q) { top[q] = larger(top[q], own[q]); });
+    });
+    return batch([&](int q) { return (top[q] >= 0) & (top[q] <= safe) ? P{} : -top[q]; });
+  }
+
+  /// False if a logit was too large to go unshifted.
+  [[gnu::flatten]] bool fill_scaled(Range items, bool shifted) {
+    const Index n = this->states();
+    P top{};
+    this->fill_rows(items, [&](Index from, const Row row) {
+      Batch shift{};
+      Batch total = batch([](int) { return broadcast<P>(1); });
+      if (shifted) [[unlikely]] {
+        shift = shift_of(from, safe_logit);
+        total =
+            batch([&](int q) { return exp_without_overflow(shift[q] + broadcast<P>(diagonal_)); });
+      }
+      each([&](int q) { row(from, q) = total[q]; });
+      this->each_predictor(from, shift, [&](Index to, const Batch& own) {
+        top = larger(top, larger(larger(own[0], own[1]), larger(own[2], own[3])));
+        each([&](int q) { total[q] += row(to, q) = exp_without_overflow(own[q]); });
       });
-    }
-    if (scaled) {
       const Batch inverse = batch([&](int q) { return 1 / total[q]; });
-      for (Batch& entry : row()) each([&](int q) { entry[q] *= inverse[q]; });
-      return;
-    }
-    for (int q = 0; q < batch_size; ++q) {
-      const Pack log_total = log(total[q]);
-      for (Batch& entry : row())
-        entry[q] = entry[q] < impossible_below ? -infinity : entry[q] - log_total;
-    }
+      for (Index to = 0; to < n; ++to) each([&](int q) { row(to, q) *= inverse[q]; });
+    });
+    bool safe = true;
+    for (int k = 0; k < width_of<P>; ++k) safe = safe && top[k] <= safe_logit;
+    return safe;
+  }
+
+  void fill_logs(Range items) {
+    const Index n = this->states();
+    this->fill_rows(items, [&](Index from, const Row row) {
+      const Batch shift = shift_of(from, 0);
+      each([&](int q) { row(from, q) = diagonal_ + shift[q]; });
+      this->each_predictor(from, shift, [&](Index to, const Batch& own) {
+        each([&](int q) { row(to, q) = own[q]; });
+      });
+      for (int q = 0; q < Table::batch_size; ++q) {
+        Pack total{};
+        for (Index to = 0; to < n; ++to) total += exp_without_overflow(row(to, q));
+        const Pack log_total = log(total);
+        for (Index to = 0; to < n; ++to)
+          row(to, q) = row(to, q) < impossible_below ? -infinity : row(to, q) - log_total;
+      }
+    });
   }
 
   double diagonal_;
@@ -72,7 +115,11 @@ class SoftmaxRule : public Rule {
       : Rule(std::move(description)), diagonal_(diagonal) {}
 
   [[nodiscard]] std::unique_ptr<TransitionTable> table(const TableShape& shape) const override {
-    return std::make_unique<SoftmaxTable>(shape, diagonal_);
+    return std::make_unique<SoftmaxTable<Pack>>(shape, diagonal_);
+  }
+  [[nodiscard]] std::unique_ptr<TransitionTableOf<FloatPack>> float_table(
+      const TableShape& shape) const override {
+    return std::make_unique<SoftmaxTable<FloatPack>>(shape, diagonal_);
   }
 
   void log_row(Index from, Vector& row) const override {

@@ -7,13 +7,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <vector>
 
 namespace pugmark::detail {
 
+/// How much of the transitions' complete-data information is wanted. With covariates it costs more
+/// than all the rest of a pass, and an optimiser does as well with a sample of the rows.
+enum class Information : std::uint8_t { none, sampled, exact };
+
 /// What a table is for, and where its coefficients are in a point.
 struct TableShape {
-  const Design* design;
+  const DesignTerms* design;
   Index states;
   Index origins;  ///< the states that have predictors of their own: all, or without memory, one
   Lanes lanes;
@@ -24,12 +29,15 @@ struct TableShape {
 
 /// One group's transition matrices for some rows of the design, and the way back from expected
 /// counts of transitions to the gradient. This base does what is linear in the terms, and a chain's
-/// own table the rest. Both take a few packs of rows at a time: enough to hide the loops over
-/// states and terms, and few enough to stay in registers.
-class TransitionTable {
+/// own table the rest. Both take a batch of packs at a time: enough to hide the loops over states
+/// and terms, and few enough to stay in registers.
+template <class P>
+class TransitionTableOf {
  public:
-  explicit TransitionTable(const TableShape& shape)
-      : matrices(shape.lanes, shape.capacity, shape.states * shape.states),
+  explicit TransitionTableOf(const TableShape& shape)
+      : matrices(shape.lanes,
+                 shape.capacity + (shape.lanes.many() ? batch_size : DesignTerms::padding),
+                 shape.states * shape.states),
         counts(matrices),
         design_(shape.design),
         lanes_(shape.lanes),
@@ -43,15 +51,15 @@ class TransitionTable {
         information_(origins_ * states_ * (states_ - 1) / 2 * design_->overlaps.size()),
         x_(terms_),
         products_(design_->overlaps.size()),
-        row_(states_) {
+        pooled_(batch_size * states_) {
     present_.reserve(products_.size());
   }
-  TransitionTable(const TransitionTable&) = delete;
-  TransitionTable& operator=(const TransitionTable&) = delete;
-  virtual ~TransitionTable() = default;
+  TransitionTableOf(const TransitionTableOf&) = delete;
+  TransitionTableOf& operator=(const TransitionTableOf&) = delete;
+  virtual ~TransitionTableOf() = default;
 
-  PackTable matrices;
-  PackTable counts;
+  PackTableOf<P> matrices;
+  PackTableOf<P> counts;
 
   void load(int set, const Vector& point) {
     for (Index k = 0; k < std::ssize(coefficients_); ++k)
@@ -65,17 +73,19 @@ class TransitionTable {
   void clear_counts(Arithmetic arithmetic) { counts.fill(items_.size, zero_in(arithmetic)); }
 
   void clear_score() {
-    std::ranges::fill(gradient_, Pack{});
-    std::ranges::fill(information_, Pack{});
+    std::ranges::fill(gradient_, P{});
+    std::ranges::fill(information_, P{});
+    until_sample_ = 0;
   }
 
-  /// Adds the score of the counts, which with the matrices must be plain numbers.
-  virtual void accumulate(bool with_information) = 0;
+  /// Adds the score of the counts, which are those of `part` of the items and start at a whole
+  /// pack. They and the matrices must be plain numbers.
+  virtual void accumulate(Range part, Information information) = 0;
 
   void add_score(int set, Evaluation& result) const {
     for (Index k = 0; k < std::ssize(gradient_); ++k)
       result.gradient[first_coordinate_ + k] += lanes_.total(gradient_[k], set);
-    const Pack* entry = information_.data();
+    const P* entry = information_.data();
     for (Index from = 0; from < origins_; ++from) {
       for (Index slot = 0; slot < states_ - 1; ++slot) {
         for (Index other = 0; other <= slot; ++other) {
@@ -90,20 +100,22 @@ class TransitionTable {
   }
 
  protected:
-  static constexpr int batch_size = 4;
-  using Batch = std::array<Pack, batch_size>;
-  using Places = std::array<Index, batch_size>;  // of each pack's matrix
+  static constexpr int batch_size = DesignTerms::padding / pack_width;
+  using Batch = std::array<P, batch_size>;
 
-  /// One destination of one origin, in a batch.
-  struct Move {
-    const Places& at;
-    const Batch& total;  ///< of the origin's counts
-    const Pack* origin;  ///< its row in the first matrix
-    Index to;
+  /// One origin's entries in each matrix of a batch.
+  struct Row {
+    P* first;
+    Index stride;
 
-    [[nodiscard]] Pack probability(Index destination, int q) const {
-      return origin[at[q] + destination];
-    }
+    P& operator()(Index to, int q) const { return first[q * stride + to]; }
+  };
+
+  /// One origin, on the way back.
+  struct Origin {
+    Row probabilities;
+    Row counts;
+    Batch total;  ///< of the counts
   };
 
   template <class Body>
@@ -117,119 +129,125 @@ class TransitionTable {
   }
   [[nodiscard]] Index states() const { return states_; }
 
-  /// One origin's predictors, probabilities or counts, by destination.
-  std::vector<Batch>& row() { return row_; }
-
-  /// Fills the matrices, for which `fill_row(from)` leaves each origin's probabilities in row().
+  /// Fills the matrices, in which `fill_row(from, row)` writes each origin's probabilities.
   template <class FillRow>
   void fill_rows(Range items, FillRow fill_row) {
     items_ = items;
     const Index n = states_;
-    Pack* const entries = matrices.pack(0);
-    each_batch([&](const Places at) {
-      for (Index from = 0; from < n; ++from) {
-        if (from < origins_) fill_row(from);
-        const Batch* const own = row_.data();
-        for (Index to = 0; to < n; ++to)
-          each([&](int q) { entries[at[q] + from * n + to] = own[to][q]; });
-      }
+    const Index origins = origins_;
+    each_batch(items, [&](Index first) {
+      P* const entries = matrices.pack(first);
+      for (Index from = 0; from < origins; ++from) fill_row(from, Row{entries + from * n, n * n});
+      for (Index k = origins * n; k < n * n; ++k)
+        each([&](int q) { entries[q * n * n + k] = entries[q * n * n + k - n]; });
     });
   }
 
-  /// The chain rule. For each origin, `total_of(at, from)` gathers the counts; `slope_of(move)`
-  /// then gives the derivative in a move's predictor, and `information_of(move, other)` its
-  /// information with another destination's. Closures that held batches would cost a tenth of a
-  /// pass in copies.
-  template <class TotalOf, class SlopeOf, class InformationOf>
-  void accumulate_rows(bool with_information, TotalOf total_of, SlopeOf slope_of,
+  /// Calls `visit(to, predictors)` for each move from one origin, with `offset` added to them.
+  template <class Visit>
+  void each_predictor(Index from, const Batch& offset, Visit visit) const {
+    const Index slots = states_ - 1;
+    const Index terms = terms_;
+    const Batch* const x = x_.data();
+    const P* next = coefficients_.data() + from * slots * terms;
+    for (Index slot = 0; slot < slots; ++slot) {
+      Batch own = offset;
+      for (Index k = 0; k < terms; ++k)
+        each([&, coefficient = *next++](int q) { own[q] += coefficient * x[k][q]; });
+      visit(destination(from, slot), own);
+    }
+  }
+
+  /// The chain rule. For each origin, after `prepare(from)`, `slope_of(origin, to)` gives the
+  /// derivative in a move's predictor, and `information_of(origin, to, other)` its information with
+  /// another destination's.
+  template <class Prepare, class SlopeOf, class InformationOf>
+  void accumulate_rows(Range part, Information information, Prepare prepare, SlopeOf slope_of,
                        InformationOf information_of) {
-    each_batch([&](const Places at) {
-      if (with_information) find_products();
-      Pack* gradient = gradient_.data();
-      Pack* information = information_.data();
+    const Index n = states_;
+    const Index terms = terms_;
+    const Batch* const x = x_.data();
+    const Index skipped = lanes_.packs(part.first - items_.first);
+    const Index stride = information == Information::sampled ? design_->sampling_stride : 1;
+    clear_padding(counts, part.size);
+    clear_padding(matrices, items_.size);
+    each_batch(part, [&](Index first) {
+      const bool informs = information != Information::none && until_sample_-- == 0;
+      if (informs) until_sample_ = stride - 1;
+      if (informs) find_products(static_cast<double>(stride));
+      P* gradient = gradient_.data();
+      P* entries = information_.data();
       for (Index from = 0; from < origins_; ++from) {
-        const Batch total = total_of(at, from);
-        const Pack* const probabilities = matrices.pack(0) + from * states_;
-        for (Index slot = 0; slot < states_ - 1; ++slot) {
-          const Move move{at, total, probabilities, destination(from, slot)};
-          const Batch slope = slope_of(move);
-          for (const Batch& x : x_) *gradient++ += inner(slope, x);
-          for (Index other = 0; other <= slot && with_information;
-               ++other, information += products_.size()) {
-            const Batch weight = information_of(move, destination(from, other));
-            for (const Index k : present_) information[k] += inner(weight, products_[k]);
+        prepare(from);
+        const Origin origin = gather(from, matrices.pack(skipped + first), counts.pack(first));
+        for (Index slot = 0; slot < n - 1; ++slot) {
+          const Index to = destination(from, slot);
+          const Batch slope = slope_of(origin, to);
+          for (Index k = 0; k < terms; ++k) *gradient++ += inner(slope, x[k]);
+          for (Index other = 0; informs && other <= slot; ++other, entries += products_.size()) {
+            const Batch weight = information_of(origin, to, destination(from, other));
+            for (const Index k : present_) entries[k] += inner(weight, products_[k]);
           }
         }
       }
     });
   }
 
-  /// Writes one origin's linear predictors to row(), and returns their largest.
-  Batch predict(Index from, double diagonal) {
-    Batch top = row_[from] = batch([&](int) { return broadcast(diagonal); });
-    const Pack* next = coefficients_.data() + from * (states_ - 1) * terms_;
-    for (Index slot = 0; slot < states_ - 1; ++slot) {
-      Batch own{};
-      for (const Batch& x : x_)
-        each([&, coefficient = *next++](int q) { own[q] += coefficient * x[q]; });
-      each([&](int q) { top[q] = larger(top[q], own[q]); });
-      row_[destination(from, slot)] = own;
-    }
-    return top;
-  }
-
-  /// Writes one origin's counts to row(), and returns their total. Without memory, the one origin
-  /// has the counts of all.
-  Batch gather_counts(const Places& at, Index from) {
-    const Pack* const all = counts.pack(0);
-    const Index end = (origins_ == states_ ? from + 1 : states_) * states_;
-    Batch total{};
-    for (Index to = 0; to < states_; ++to) {
-      Batch own{};
-      for (Index k = from * states_ + to; k < end; k += states_)
-        each([&](int q) { own[q] += q < real_ ? all[at[q] + k] : Pack{}; });
-      each([&](int q) { total[q] += own[q]; });
-      row_[to] = own;
-    }
-    return total;
-  }
-
  private:
-  static Pack inner(const Batch& a, const Batch& b) {
+  static P inner(const Batch& a, const Batch& b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
   }
 
   /// The origin itself has no predictor, so the slots after it are one behind.
   static Index destination(Index from, Index slot) { return slot < from ? slot : slot + 1; }
 
-  /// Loads each batch's terms. The last is filled up with its last pack, which counts only once.
+  /// Loads each batch's terms, and calls `body(its first pack)`. The last may run past the items.
   template <class Body>
-  void each_batch(Body body) {
-    const Index packs = lanes_.packs(items_.size);
+  void each_batch(Range items, Body body) {
+    const Lanes lanes = lanes_;
+    const Index packs = lanes.packs(items.size);
+    const Index terms = terms_;
+    const Index stride = design_->terms.rows();
+    const double* const values = design_->terms.data() + items.first;
+    Batch* const x = x_.data();
     for (Index first = 0; first < packs; first += batch_size) {
-      Places at{};
-      each([&](int q) { at[q] = std::min(first + q, packs - 1); });
-      for (Index k = 0; k < terms_; ++k)
-        x_[k] = batch([&, column = &design_->terms(items_.first, k)](int q) {
-          return lanes_.read(column, at[q]);
-        });
-      real_ = std::min<Index>(batch_size, packs - first);
-      each([&](int q) { at[q] *= states_ * states_; });
-      body(at);
+      for (Index k = 0; k < terms; ++k)
+        x[k] = batch([&](int q) { return lanes.read<P>(values + k * stride, first + q); });
+      body(first);
     }
   }
 
+  void clear_padding(PackTableOf<P>& table, Index items) const {
+    std::fill_n(table.pack(lanes_.packs(items)), (batch_size - 1) * table.entries(), P{});
+  }
+
+  /// Without memory, the one origin has the counts of all.
+  Origin gather(Index from, P* probabilities, P* all) {
+    const Index n = states_;
+    Row own{all + from * n, n * n};
+    if (origins_ < n) {
+      own = {pooled_.data(), n};
+      std::ranges::fill(pooled_, P{});
+      for (Index k = 0; k < n * n; ++k) each([&](int q) { own(k % n, q) += all[q * n * n + k]; });
+    }
+    Batch total = batch([&](int q) { return own(0, q); });
+    for (Index to = 1; to < n; ++to) each([&](int q) { total[q] += own(to, q); });
+    return {{probabilities + from * n, n * n}, own, total};
+  }
+
   /// The products of the pairs of terms that are not all 0 here, as most of an indicator's are.
-  void find_products() {
+  void find_products(double weight) {
     present_.clear();
     for (Index k = 0; const auto& pair : design_->overlaps) {
-      products_[k] = batch([&](int q) { return x_[pair[0]][q] * x_[pair[1]][q]; });
-      if (terms_ < 12 || sum(inner(products_[k], products_[k])) > 0) present_.push_back(k);
+      products_[k] =
+          batch([&](int q) { return x_[pair[0]][q] * x_[pair[1]][q] * broadcast<P>(weight); });
+      if (terms_ < 12 || lanes_.total(inner(products_[k], products_[k]), 0) > 0)
+        present_.push_back(k);
       ++k;
     }
   }
 
-  const Design* design_;
+  const DesignTerms* design_;
   Lanes lanes_;
   Index first_coordinate_;
   Index first_block_;
@@ -237,14 +255,16 @@ class TransitionTable {
   Index origins_;
   Index terms_;
   Range items_;
-  Index real_ = 0;  // packs in the current batch
-  std::vector<Pack> coefficients_;
-  std::vector<Pack> gradient_;
-  std::vector<Pack> information_;
+  Index until_sample_ = 0;  // batches before the next that adds information
+  std::vector<P> coefficients_;
+  std::vector<P> gradient_;
+  std::vector<P> information_;
   std::vector<Batch> x_;
   std::vector<Batch> products_;
   std::vector<Index> present_;
-  std::vector<Batch> row_;
+  std::vector<P> pooled_;
 };
+
+using TransitionTable = TransitionTableOf<Pack>;
 
 }  // namespace pugmark::detail

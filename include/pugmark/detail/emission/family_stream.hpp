@@ -36,9 +36,10 @@ class FamilyStream final : public Stream {
   [[gnu::flatten]] void add_log_densities(const StreamBlock& given, Pack* table) const override {
     const StreamBlock block = given;
     for (int state = 0; state < block.states; ++state) {
-      each_pack(block, state, [&](Index entry, auto observed, const auto& y, const auto& own) {
-        table[entry] = observed ? table[entry] + family_.kernel(y, own) : table[entry];
-      });
+      each_pack(block, state,
+                [&](Index entry, auto observed, const auto& y, const auto& own, int /*parity*/) {
+                  table[entry] += observed ? family_.kernel(y, own) : Pack{};
+                });
     }
   }
 
@@ -46,17 +47,24 @@ class FamilyStream final : public Stream {
                                        Pack* sums) const override {
     const StreamBlock block = given;
     for (int state = 0; state < block.states; ++state, sums += 1 + statistic_count) {
-      Packs<1 + statistic_count> partial{};
-      each_pack(block, state, [&](Index entry, auto observed, const auto& y, const auto& own) {
-        const Pack weight = observed ? weights[entry] : Pack{};
-        const auto statistics = family_.statistics(y, own);
-        partial[0] += weight;
+      // Two chains of additions, if there are registers for them.
+      constexpr int chains = statistic_count < 4 ? 2 : 1;
+      std::array<Packs<1 + statistic_count>, chains> partials{};
+      each_pack(block, state,
+                [&](Index entry, auto observed, const auto& y, const auto& own, int parity) {
+                  auto& partial = partials[parity % chains];
+                  const Pack weight = observed ? weights[entry] : Pack{};
+                  const auto statistics = family_.statistics(y, own);
+                  partial[0] += weight;
 #pragma GCC unroll 16
-        for (int k = 0; k < statistic_count; ++k) {  // without weight, a statistic may be infinite
-          partial[k + 1] += weight * (weight > 0 ? statistics[k] : Pack{});
-        }
-      });
-      for (int k = 0; k <= statistic_count; ++k) sums[k] += partial[k];
+                  for (int k = 0; k < statistic_count;
+                       ++k) {  // without weight, a statistic may be infinite
+                    partial[k + 1] += weight * (weight > 0 ? statistics[k] : Pack{});
+                  }
+                });
+#pragma GCC unroll 16
+      for (int k = 0; k <= statistic_count; ++k)
+        sums[k] += chains > 1 ? partials.front()[k] + partials.back()[k] : partials.front()[k];
     }
   }
 
@@ -138,14 +146,17 @@ class FamilyStream final : public Stream {
     const auto own =
         first<coefficient_count>(block.coefficients + Index{state} * coefficient_count);
     const Index packs = block.packs();
-    const auto run = [&](Lanes lanes) {
-#pragma GCC unroll 2
-      for (Index pack = 0; pack < packs; ++pack) {
-        Packs<feature_count> y;
+    const auto visit = [&](Lanes lanes, Index pack, int parity) {
+      Packs<feature_count> y;
 #pragma GCC unroll 16
-        for (int k = 0; k < feature_count; ++k)
-          y[k] = lanes.read(block.features + k * block.stride, pack);
-        body(pack * block.states + state, y[0] >= -infinity, y, own);  // false for NaN
+      for (int k = 0; k < feature_count; ++k)
+        y[k] = lanes.read(block.features + k * block.stride, pack);
+      body(pack * block.states + state, y[0] >= -infinity, y, own, parity);  // false for NaN
+    };
+    const auto run = [&](Lanes lanes) {
+      for (Index pack = 0; pack < packs; pack += 2) {
+        visit(lanes, pack, 0);
+        if (pack + 1 < packs) visit(lanes, pack + 1, 1);
       }
     };
     block.lanes.many() ? run(Lanes::many_sets()) : run(Lanes::one_set());  // no branch in the loop

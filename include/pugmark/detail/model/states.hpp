@@ -3,7 +3,7 @@
 #include <pugmark/detail/model/checks.hpp>
 #include <pugmark/detail/model/layout.hpp>
 #include <pugmark/detail/model/parameters.hpp>
-#include <pugmark/detail/simd/recursion.hpp>
+#include <pugmark/detail/simd/chain_block.hpp>
 
 #include <algorithm>
 #include <string>

@@ -19,6 +19,7 @@ struct AscentOptions {
   /// Iterations that take only the preconditioned gradient, as EM would. Bold early steps end in
   /// poorer local maxima more often.
   int opening = 0;
+  double noise = 0;  ///< in the values, below which only the gradient can judge a step
 };
 
 /// Preconditioned L-BFGS that leaves the evaluation to its caller, so that several ascents can
@@ -62,7 +63,7 @@ class Ascent {
       std::swap(best_, trial_);
       if (!finite) outcome_ = Outcome::failed;
       if (finite) choose_direction();
-    } else if (finite && trial_.value >= best_.value + 1e-4 * length_ * slope_) {
+    } else if (finite && trial_.value + options_.noise >= best_.value + 1e-4 * length_ * slope_) {
       accept();
     } else {
       back_off(finite);
@@ -93,7 +94,7 @@ class Ascent {
     if (++iterations_ > options_.opening) remember();
     std::swap(best_, trial_);
     choose_direction();
-    calm_ = gain < tolerance() && slope_ < tolerance() ? calm_ + 1 : 0;
+    calm_ = gain < tolerance() + options_.noise && slope_ < tolerance() ? calm_ + 1 : 0;
     if (calm_ >= 2) outcome_ = Outcome::converged;
   }
 

@@ -2,16 +2,17 @@
 
 #include <pugmark/detail/pass/dwell_table.hpp>
 #include <pugmark/detail/pass/initial_table.hpp>
-#include <pugmark/detail/simd/recursion.hpp>
+#include <pugmark/detail/simd/recursions.hpp>
 
 namespace pugmark::detail {
 
 /// One group's Markov chain. With few classes its matrices are computed once per pass; with a
 /// class per row, once per block.
-class ChainPass {
+template <class P>
+class ChainPassOf {
  public:
-  ChainPass(const PreparedData& problem, int group, Lanes lanes)
-      : transitions(problem.transition_table(group, lanes, capacity(problem, lanes))),
+  ChainPassOf(const PreparedData& problem, int group, Lanes lanes)
+      : transitions(problem.transition_table<P>(group, lanes, capacity(problem, lanes))),
         initials(problem, group, lanes),
         dwells(problem, lanes),
         problem_(&problem),
@@ -22,8 +23,8 @@ class ChainPass {
     return problem.design.per_row ? block_rows(lanes) : problem.design.classes;
   }
 
-  std::unique_ptr<TransitionTable> transitions;
-  InitialTable initials;
+  std::unique_ptr<TransitionTableOf<P>> transitions;
+  InitialTableOf<P> initials;
   DwellTable dwells;
 
   void load(int set, const Vector& point) {
@@ -43,7 +44,7 @@ class ChainPass {
   }
 
   /// Makes a block's matrices ready.
-  ChainBlock enter(Range block) {
+  ChainBlockOf<P> enter(Range block) {
     if (problem_->design.per_row) transitions->fill(block, arithmetic_);
     return {.phases = problem_->phases,
             .rows = block.size,
@@ -75,5 +76,7 @@ class ChainPass {
   Matrix emission_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
 };
+
+using ChainPass = ChainPassOf<Pack>;
 
 }  // namespace pugmark::detail

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <pugmark/detail/pass/coordinates.hpp>
 #include <pugmark/detail/pass/effects_pass.hpp>
-#include <pugmark/detail/simd/semiring.hpp>
+#include <pugmark/detail/simd/recursion.hpp>
 
 #include <memory>
 #include <vector>
@@ -42,25 +43,25 @@ class Densities {
     for (const auto& stream : streams_) stream->begin();
   }
 
-  /// Fills `table` with each row's densities relative to its largest, which no outlier can make
-  /// underflow. Returns partial sums of the logs of those largest.
-  Pack fill(Range rows, Arithmetic arithmetic, PackTable& table) {
+  void fill_logs(Range rows, PackTable& table) {
     table.fill(rows.size, 0);
     for (const auto& stream : streams_) stream->add_log_densities(rows, table.pack(0));
     if (!known_->empty()) rule_out(rows, table);
     clear_tail(table, rows.size);
+  }
+
+  /// Fills `table` with each row's densities relative to its largest. Returns partial sums of the
+  /// logs of those largest.
+  Pack fill(Range rows, Arithmetic arithmetic, PackTable& table) {
+    fill_logs(rows, table);
+    using Logs = Recursion<Semiring<Arithmetic::log, Pack>, dynamic_states>;
+    Pack* const first = table.pack(0);
+    Pack* const end = table.pack(lanes_.packs(rows.size));
     const int n = model_->states();
-    const Index packs = lanes_.packs(rows.size);
-    Pack* const densities = table.pack(0);
     Pack removed{};
-    for (Pack* row = densities; row < densities + packs * n; row += n) {
-      Pack top = broadcast(-1e308);
-      for (int j = 0; j < n; ++j) top = larger(top, row[j]);
-      for (int j = 0; j < n; ++j)
-        row[j] =
-            arithmetic == Arithmetic::scaled ? exp_without_overflow(row[j] - top) : row[j] - top;
-      removed += top;
-    }
+    for (Pack* row = first; row < end; row += n) removed += Logs::measure_from_largest(n, row);
+    for (Pack* one = first; one < end && arithmetic == Arithmetic::scaled; ++one)
+      *one = exp_without_overflow(*one);
     return removed;
   }
 
@@ -75,6 +76,22 @@ class Densities {
 
   void finish() {
     for (const auto& stream : streams_) stream->finish();
+  }
+
+  /// Adds one set's gradient and information, after finish().
+  void add_score(const Coordinates& coordinates, int set, Evaluation& result) {
+    for (Index s = 0; const auto& stream : streams_) {
+      for (int j = 0; j < model_->states(); ++j)
+        coordinates.add_score(s, j, stream->score(j), set, result);
+      ++s;
+    }
+  }
+
+  /// Writes one set's Expectations::statistics, after finish().
+  void copy_statistics(int set, std::vector<Matrix>& statistics) const {
+    for (std::size_t s = 0; s < streams_.size(); ++s) {
+      for (Index k = 0; k < statistics[s].size(); ++k) statistics[s](k) = streams_[s]->sums[k][set];
+    }
   }
 
  private:

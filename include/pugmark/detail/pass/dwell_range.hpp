@@ -16,7 +16,7 @@ inline void widen_dwell_range(PreparedData& problem, Index longest) {
   const Vector point = problem.point();
   const auto with = [&](Index ages) {
     problem.phases.ages = ages;
-    return Likelihood{problem}(point);
+    return log_likelihood_once(problem, point);
   };
   Index ages = problem.phases.ages;
   double value = ages <= std::min(longest, max_ages) ? with(ages) : missing;

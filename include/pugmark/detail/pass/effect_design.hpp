@@ -71,6 +71,17 @@ class EffectDesign {
     }
   }
 
+  /// Some rows of another, in any order. A row of -1 has no terms.
+  EffectDesign(const EffectDesign& all, const RowList& rows)
+      : terms(all.terms.size()), rows_(std::ssize(rows)) {
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      for (Index t = 0; t < rows_; ++t) {
+        if (rows[t] >= 0 && all.terms[k].meets({rows[t], 1}))
+          terms[k].set(t, *all.terms[k].from(rows[t]));
+      }
+    }
+  }
+
   void set_row(const Effect& effect, Index row, const double* inputs, const double* angles,
                Place place) {
     effect.terms.basis(inputs, basis_.data(), place);

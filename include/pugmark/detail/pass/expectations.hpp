@@ -14,10 +14,17 @@ struct Expectations {
   std::vector<Matrix> first_states;  ///< per group: counts, state by start
   Matrix groups;                     ///< probabilities, group by sequence
 
-  Expectations(const PreparedData& problem, bool with_weights)
-      : weights(with_weights ? problem.rows() : 0, problem.model.states()),
+  /// What is wanted besides the rest, each of which can take memory for every row.
+  struct Wanted {
+    bool weights = false;
+    bool transitions = false;
+  };
+
+  Expectations(const PreparedData& problem, Wanted wanted)
+      : weights(wanted.weights ? problem.rows() : 0, problem.model.states()),
         transitions(problem.model.groups(),
-                    Matrix(weights.cols() * weights.cols(), problem.design.classes)),
+                    Matrix(weights.cols() * weights.cols(),
+                           wanted.transitions ? problem.design.classes : 0)),
         first_states(problem.model.groups(), Matrix(weights.cols(), problem.design.starts)),
         groups(problem.model.groups(), std::ssize(problem.sequences)) {
     for (const auto& stream : problem.model.streams()) {
@@ -25,5 +32,21 @@ struct Expectations {
     }
   }
 };
+
+/// One parameter set's part in a pass: its point goes in; its value, gradient and complete-data
+/// information come out. The gradient is the E-step (Fisher's identity), so EM takes the same pass.
+/// Value and gradient include the penalties of any smooths.
+struct Request {
+  Evaluation* evaluation = nullptr;
+  Expectations* expectations = nullptr;  ///< optional
+};
+
+/// Writes one set's counts of some items to their columns of a matrix, unless that has none.
+inline void copy_counts(const PackTable& counts, Range items, int set, Matrix& result) {
+  for (Index item = 0; item < items.size && result.cols() > 0; ++item) {
+    for (Index k = 0; k < counts.entries(); ++k)
+      result(k, items.first + item) = counts.at(item, k, set);
+  }
+}
 
 }  // namespace pugmark::detail

@@ -1,22 +1,27 @@
 #pragma once
 
 #include <pugmark/detail/pass/chain_pass.hpp>
-#include <pugmark/detail/pass/densities.hpp>
+#include <pugmark/detail/pass/float_densities.hpp>
 #include <pugmark/detail/pass/prepared_data.hpp>
 
 #include <algorithm>
+#include <array>
+#include <type_traits>
 #include <vector>
 
 namespace pugmark::detail {
 
 /// The forward recursion over a Problem's sequences, for every group and parameter set.
 /// All its memory is allocated on construction.
-class Forward {
+template <class P>
+class ForwardOf {
+  using Element = ElementOf<P>;
+
  public:
   /// Whether a sequence's forward vectors are wanted afterwards, or none beyond the current block.
   enum class Memory : std::uint8_t { block, sequence };
 
-  Forward(const PreparedData& problem, Lanes lanes, Memory memory)
+  ForwardOf(const PreparedData& problem, Lanes lanes, Memory memory)
       : densities(problem.model, problem.observations, lanes),
         problem_(&problem),
         lanes_(lanes),
@@ -33,13 +38,12 @@ class Forward {
     room_ = std::max(block_rows(lanes),
                      std::min(longest, most_numbers / (stride_ * problem.model.groups())));
     const Index marks = longest > room_ ? longest / block_rows(lanes) + 1 : 0;
-    const auto packs = [](Index numbers) { return std::vector<Pack>(numbers / pack_width + 1); };
+
     chains.reserve(problem.model.groups());
     for (int group = 0; group < problem.model.groups(); ++group) {
       chains.emplace_back(problem, group, lanes);
-      groups_.push_back({packs(room_ * stride_ + width_),
-                         packs((rescaling(room_) + 1) * lanes.sets()),
-                         {},
+      groups_.push_back({PackRoom<P>{(room_ * stride_ + width_) / width_of<P> + 1},
+                         Vector(lanes.many() ? 0 : rescaling(room_) + 1),
                          Matrix(width_ + lanes.sets(), marks)});
     }
   }
@@ -52,13 +56,13 @@ class Forward {
     Vector log_totals;  ///< of each group's last forward vector
   };
 
-  Densities densities;
-  std::vector<ChainPass> chains;
+  std::conditional_t<single_precision<P>, FloatDensities, Densities> densities;
+  std::vector<ChainPassOf<P>> chains;
 
   void load(int set, const Vector& point) {
     problem_->coordinates.emission(point, emission_);
     densities.load(set, emission_);
-    for (ChainPass& chain : chains) chain.load(set, point);
+    for (auto& chain : chains) chain.load(set, point);
     assign(log_weights_[set],
            problem_->coordinates.part(point, problem_->coordinates.group_block()));
     log_normalise(log_weights_[set]);
@@ -67,7 +71,7 @@ class Forward {
   void begin(Arithmetic arithmetic) {
     arithmetic_ = arithmetic;
     densities.begin();
-    for (ChainPass& chain : chains) chain.begin(arithmetic);
+    for (auto& chain : chains) chain.begin(arithmetic);
   }
 
   void run(Range sequence) {
@@ -76,20 +80,22 @@ class Forward {
     first_kept_ = sequence.first;
     for (Group& group : groups_) {
       group.sums = {};
-      double* first = numbers(group.history);
-      std::fill_n(first, width_, zero_in(arithmetic_));
-      std::fill_n(first, lanes_.sets(), one_in(arithmetic_));
+      group.removed = group.log_scale = {};
+      std::fill_n(group.history.numbers(), width_, zero_in(arithmetic_));
+      std::fill_n(group.history.numbers(), lanes_.sets(), one_in(arithmetic_));
     }
-    Pack removed{};
     each_block(sequence, lanes_, [&](Range block) {
-      removed += densities.fill(block, arithmetic_, table_);
+      const double removed = fill(block);
       for (std::size_t g = 0; g < groups_.size(); ++g) {
         Group& group = groups_[g];
         if (!whole_) pass_on(group, block);
         advance(g, block, group.sums);
+        group.removed[0] += removed;
+        if (single_precision<P>) bank(group);
       }
     });
-    for (int set = 0; set < lanes_.sets(); ++set) combine_groups(set, lanes_.total(removed, set));
+    for (Group& group : groups_) bank(group);
+    for (int set = 0; set < lanes_.sets(); ++set) combine_groups(set);
   }
 
   /// Runs each sequence for one parameter set, again in logs if need be, and visits it.
@@ -110,21 +116,22 @@ class Forward {
   [[nodiscard]] Arithmetic arithmetic() const { return arithmetic_; }
   [[nodiscard]] const Outcome& outcome(int set) const { return outcomes_[set]; }
   [[nodiscard]] const Vector& log_group_weights(int set) const { return log_weights_[set]; }
-  [[nodiscard]] Recursions::Pair recursion() const {
-    return problem_->model.recursions().choose(arithmetic_, lanes_);
+  [[nodiscard]] Recursions::Pair<P> recursion() const {
+    return problem_->model.recursions().template choose<P>(arithmetic_, lanes_);
   }
 
   /// A block of the last sequence, with its history: kept, or if the sequence is too long for that,
   /// worked out again from the block's first vector. Not inlined, as a caller is flattened.
-  [[gnu::noinline]] ChainBlock enter(std::size_t g, Range block) {
+  [[gnu::noinline]] ChainBlockOf<P> enter(std::size_t g, Range block) {
     if (whole_) return steps(g, block);
     Group& group = groups_[g];
     const double* mark = &group.marks(0, (block.first - sequence_.first) / block_rows(lanes_));
-    ForwardSums sums;
-    std::copy_n(mark, width_, numbers(group.history));
-    for (int set = 0; set < lanes_.sets(); ++set) sums.log_scale[set] = mark[width_ + set];
+    ForwardSumsOf<P> sums;
+    std::copy_n(mark, width_, group.history.numbers());
+    for (int set = 0; set < lanes_.sets(); ++set)
+      sums.log_scale[set] = static_cast<Element>(mark[width_ + set]);
     first_kept_ = block.first;
-    densities.fill(block, arithmetic_, table_);
+    fill(block);
     return advance(g, block, sums);
   }
 
@@ -134,13 +141,12 @@ class Forward {
     const Phases& phases = problem_->phases;
     const Index mark = rescaling(row - first_kept_);
     const auto log_scale = [&](Index g) {
-      return log_weights_[0][g] + groups_[g].log_scales[mark / pack_width][mark % pack_width];
+      return log_weights_[0][g] + groups_[g].log_scales[mark];
     };
     const bool scaled = arithmetic_ == Arithmetic::scaled;
     double top = -infinity;
     for (Index g = 0; g < result.cols(); ++g) {
-      const double* vector = reinterpret_cast<const double*>(groups_[g].history.data()) +
-                             (row + 1 - first_kept_) * stride_;
+      const double* vector = groups_[g].history.numbers() + (row + 1 - first_kept_) * stride_;
       std::copy_n(vector + phases.leaving(0), phases.states,
                   std::copy_n(vector, phases.states, &result(0, g)));
       top = std::max(top, log_scale(g) + (scaled ? 0 : largest(column_of(result, g))));
@@ -157,41 +163,60 @@ class Forward {
   }
 
  private:
-  static constexpr Index most_numbers = 2 << 20;  // of history; more would not stay in any cache
+  // Of history; more than 16 MB would not stay in any cache.
+  static constexpr Index most_numbers = (16 << 20) / sizeof(Element);
 
   struct Group {
-    std::vector<Pack> history;
-    std::vector<Pack> log_scales;
-    ForwardSums sums;
-    Matrix marks;  // of a sequence that is not kept whole: each block's first vector and scale
+    PackRoom<P> history;
+    Vector log_scales;  // at each rescaling, under one parameter set
+    Matrix marks;       // of a sequence that is not kept whole: each block's first vector and scale
+    ForwardSumsOf<P> sums{};
+    std::array<double, width_of<P>> removed{};  // what bank() has taken from the sums
+    std::array<double, width_of<P>> log_scale{};
   };
 
-  static double* numbers(std::vector<Pack>& packs) {
-    return reinterpret_cast<double*>(packs.data());
+  /// Moves the running logs to doubles. Floats would lose digits after more than a block.
+  void bank(Group& group) const {
+    for (int set = 0; set < lanes_.sets(); ++set) {
+      group.removed[set] += group.sums.removed[set];
+      group.log_scale[set] += group.sums.log_scale[set];
+    }
+    group.sums.removed = group.sums.log_scale = P{};
   }
+
+  /// Gives the table a block's densities as the recursion takes them, and returns the log of what
+  /// was removed from them.
+  double fill(Range block) {
+    if constexpr (!single_precision<P>) {
+      if (!lanes_.many()) return sum(densities.fill(block, arithmetic_, table_));
+    }
+    densities.fill_logs(block, table_);
+    return 0;
+  }
+
   /// The number of the last rescaling up to a row. Each block opens with one.
   [[nodiscard]] Index rescaling(Index row) const {
     const Index block = block_rows(lanes_);
     return row / block * (block / rescale_interval + 1) + row % block / rescale_interval;
   }
 
-  ChainBlock steps(std::size_t g, Range block) {
-    ChainBlock result = chains[g].enter(block);
-    result.history = numbers(groups_[g].history) + (block.first - first_kept_) * stride_;
+  ChainBlockOf<P> steps(std::size_t g, Range block) {
+    ChainBlockOf<P> result = chains[g].enter(block);
+    result.history = groups_[g].history.numbers() + (block.first - first_kept_) * stride_;
     return result;
   }
 
-  ChainBlock advance(std::size_t g, Range block, ForwardSums& sums) {
-    const ChainBlock input = steps(g, block);
-    double* log_scales =
-        numbers(groups_[g].log_scales) + rescaling(block.first - first_kept_) * lanes_.sets();
+  ChainBlockOf<P> advance(std::size_t g, Range block, ForwardSumsOf<P>& sums) {
+    const ChainBlockOf<P> input = steps(g, block);
+    double* const log_scales =
+        lanes_.many() ? nullptr : &groups_[g].log_scales[rescaling(block.first - first_kept_)];
     recursion().forward(input, table_.numbers(), sums, log_scales);
     return input;
   }
 
   /// Starts a block's history with the end of the block before.
   void pass_on(Group& group, Range block) {
-    double* const history = numbers(group.history);
+    Element* const history = group.history.numbers();
     if (block.first > sequence_.first)
       std::copy_n(history + block_rows(lanes_) * stride_, width_, history);
     first_kept_ = block.first;
@@ -202,17 +227,18 @@ class Forward {
   }
 
   /// Groups are combined in log space, as a long track can favour one by any margin.
-  void combine_groups(int set, double removed) {
+  void combine_groups(int set) {
     Outcome& outcome = outcomes_[set];
     outcome.exact = true;
     for (Index g = 0; g < std::ssize(groups_); ++g) {
-      const ForwardSums& sums = groups_[g].sums;
+      const ForwardSumsOf<P>& sums = groups_[g].sums;
       outcome.exact = outcome.exact && (arithmetic_ != Arithmetic::scaled || sums.exact(set));
       outcome.log_totals[g] = log_of(sums.total[set], arithmetic_);
       outcome.log_group_probabilities[g] =
-          log_weights_[set][g] + sums.log_scale[set] + outcome.log_totals[g];
+          log_weights_[set][g] + groups_[g].log_scale[set] + outcome.log_totals[g];
     }
-    outcome.log_likelihood = removed + log_normalise(outcome.log_group_probabilities);
+    outcome.log_likelihood =
+        groups_[0].removed[set] + log_normalise(outcome.log_group_probabilities);
   }
 
   const PreparedData* problem_;
@@ -226,10 +252,12 @@ class Forward {
   Matrix emission_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
   Range sequence_;
-  PackTable table_;
+  PackTableOf<P> table_;
   std::vector<Group> groups_;
   std::vector<Vector> log_weights_;
   std::vector<Outcome> outcomes_;
 };
+
+using Forward = ForwardOf<Pack>;
 
 }  // namespace pugmark::detail

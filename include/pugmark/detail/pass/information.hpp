@@ -63,7 +63,8 @@ inline Matrix observed_information(const Problem& problem, const Evaluation& at,
   const Index batches = (gradients.cols() + sets_per_pass - 1) / sets_per_pass;
   ProgressCounter counter{progress, Progress::Stage::information, batches};
   parallel_for(batches, threads, [&](Index batch, int worker) {
-    if (!passes[worker]) passes[worker] = std::make_unique<Pass>(problem, lanes);
+    if (!passes[worker])
+      passes[worker] = std::make_unique<Pass>(problem, lanes, 1, Information::none);
     const Index first = batch * sets_per_pass;
     std::vector<Evaluation> sets(std::min<Index>(sets_per_pass, gradients.cols() - first), at);
     std::vector<Request> requests;

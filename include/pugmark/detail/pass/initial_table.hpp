@@ -17,9 +17,10 @@ inline void add_count_score(Evaluation& result, const Coordinates& coordinates, 
 }
 
 /// One group's initial distributions, and the way back from expected first states to the gradient.
-class InitialTable {
+template <class P>
+class InitialTableOf {
  public:
-  InitialTable(const PreparedData& problem, int group, Lanes lanes)
+  InitialTableOf(const PreparedData& problem, int group, Lanes lanes)
       : distributions(lanes, problem.design.starts, problem.model.states()),
         counts(distributions),
         durations(Matrix::Ones(problem.model.states(), lanes.sets())),
@@ -28,7 +29,7 @@ class InitialTable {
         lanes_(lanes),
         states_(problem.model.states()),
         length_(problem.design.cycle_length),
-        cycles_(problem.transition_table(group, lanes, problem.design.starts * length_)),
+        cycles_(problem.transition_table<P>(group, lanes, problem.design.starts * length_)),
         solver_(states_),
         product_(states_, states_),
         next_product_(states_, states_),
@@ -39,8 +40,8 @@ class InitialTable {
         vector_(states_),
         other_(states_) {}
 
-  PackTable distributions;
-  PackTable counts;
+  PackTableOf<P> distributions;
+  PackTableOf<P> counts;
   /// By state and set: the mean rows in a bout, which weight a stationary start, and the derivative
   /// in their logs.
   Matrix durations;
@@ -55,14 +56,14 @@ class InitialTable {
 
   void fill(Arithmetic arithmetic) {
     const Design& design = problem_->design;
-    cycles_->fill({design.classes, design.starts * length_}, Arithmetic::scaled);
+    if (stationary()) cycles_->fill({design.classes, design.starts * length_}, Arithmetic::scaled);
     for (int set = 0; set < lanes_.sets(); ++set) {
       for (Index start = 0; start < design.starts; ++start) {
         if (stationary()) solve(set, start);
         for (Index j = 0; j < states_; ++j) {
           const double log_p = stationary() ? std::log(shares_[j]) : given_(j, set);
           distributions.at(start, j, set) =
-              arithmetic == Arithmetic::scaled ? std::exp(log_p) : log_p;
+              static_cast<ElementOf<P>>(arithmetic == Arithmetic::scaled ? std::exp(log_p) : log_p);
         }
       }
     }
@@ -77,7 +78,7 @@ class InitialTable {
     for (int set = 0; set < lanes_.sets(); ++set) {
       for (Index start = 0; start < problem_->design.starts; ++start) back_propagate(set, start);
     }
-    cycles_->accumulate(false);
+    cycles_->accumulate(cycles_->items(), Information::none);
   }
 
   void add_score(int set, Evaluation& result) {
@@ -138,7 +139,7 @@ class InitialTable {
       for (Index i = 0; i < states_; ++i) {
         for (Index j = 0; j < states_; ++j) {
           cycles_->counts.at(item, i * states_ + j, set) =
-              along_(i, k) * step_(i, j) * (vector_[j] - other_[i]);
+              static_cast<ElementOf<P>>(along_(i, k) * step_(i, j) * (vector_[j] - other_[i]));
         }
       }
       vector_.swap(other_);
@@ -149,7 +150,7 @@ class InitialTable {
   Lanes lanes_;
   Index states_;
   Index length_;
-  std::unique_ptr<TransitionTable> cycles_;
+  std::unique_ptr<TransitionTableOf<P>> cycles_;
   StationarySolver solver_;
   Matrix product_;
   Matrix next_product_;
@@ -160,5 +161,7 @@ class InitialTable {
   Vector vector_;
   Vector other_;
 };
+
+using InitialTable = InitialTableOf<Pack>;
 
 }  // namespace pugmark::detail

@@ -93,6 +93,28 @@ struct Observations {
     known.resize(known.size() + pack_width, missing);
   }
 
+  /// Some rows of others, in any order. A row of -1 has nothing observed.
+  Observations(const Observations& all, const RowList& rows) {
+    const auto take = [&](const auto* values, auto* taken, auto none) {
+      for (const auto row : rows) *taken++ = row < 0 ? none : values[row];
+      std::fill_n(taken, pack_width, none);
+    };
+    const Index size = std::ssize(rows) + pack_width;
+    for (const Matrix& given : all.features) {
+      Matrix& own = features.emplace_back(size, given.cols());
+      for (Index k = 0; k < own.cols(); ++k) take(&given(0, k), &own(0, k), missing);
+    }
+    for (const Repeats& given : all.repeats) {
+      Repeats& own = repeats.emplace_back();
+      own.features = given.features;
+      own.codes.resize(given.codes.empty() ? 0 : size);
+      if (!own.codes.empty()) take(given.codes.data(), own.codes.data(), -1);
+    }
+    for (const EffectDesign& given : all.effects) effects.emplace_back(given, rows);
+    known.resize(all.known.empty() ? 0 : size);
+    if (!known.empty()) take(all.known.data(), known.data(), missing);
+  }
+
   [[nodiscard]] Index observed_rows() const {
     const Index rows = features.front().rows() - pack_width;
     Pack count{};

@@ -3,9 +3,12 @@
 #include <pugmark/detail/pass/coordinates.hpp>
 #include <pugmark/detail/pass/dwell_times.hpp>
 #include <pugmark/detail/pass/observations.hpp>
+#include <pugmark/detail/pass/weave.hpp>
 #include <pugmark/detail/terms/design.hpp>
 
 #include <algorithm>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 namespace pugmark::detail {
@@ -46,13 +49,31 @@ class PreparedData {
     phases.ages = phases.ages > 0 ? ages : 0;
   }
 
-  /// A table for one group's transition matrices, which holds `capacity` of them at a time.
-  [[nodiscard]] std::unique_ptr<TransitionTable> transition_table(int group, Lanes lanes,
-                                                                  Index capacity) const {
+  /// A table for one group's transition matrices, which holds `capacity` of them at a time. It
+  /// takes the design's terms unless it is given others.
+  template <class P = Pack>
+  [[nodiscard]] std::unique_ptr<TransitionTableOf<P>> transition_table(
+      int group, Lanes lanes, Index capacity, const DesignTerms* terms = nullptr) const {
     const Index block = coordinates.transition_block(group, 0);
-    return model.transition().rule().table({&design, model.states(), model.parameters().origins(),
-                                            lanes, capacity, coordinates.range(block).first,
-                                            block});
+    const TableShape shape{terms != nullptr ? terms : &design,
+                           model.states(),
+                           model.parameters().origins(),
+                           lanes,
+                           capacity,
+                           coordinates.range(block).first,
+                           block};
+    if constexpr (single_precision<P>) {
+      return model.transition().rule().float_table(shape);
+    } else {
+      return model.transition().rule().table(shape);
+    }
+  }
+
+  /// The rows in stretches, which are laid out on the first call; null if that would gain nothing.
+  [[nodiscard]] const Weave* weave() const {
+    const std::scoped_lock lock{weaving_};
+    if (!std::exchange(woven_, true)) weave_ = Weave::of(model, design, observations);
+    return weave_.get();
   }
 
   /// The model's own parameters.
@@ -162,6 +183,10 @@ class PreparedData {
       individual = track.individual;
     }
   }
+
+  mutable std::mutex weaving_;
+  mutable bool woven_ = false;
+  mutable std::unique_ptr<const Weave> weave_;
 };
 
 }  // namespace pugmark::detail

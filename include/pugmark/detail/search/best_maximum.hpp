@@ -31,12 +31,11 @@ inline Fitted<> with_evidence(Fitted<> fitted, const Findings& found) {
 /// way.
 inline Fitted<> climb_best_maxima(const Problem& problem, const CollapseRule& rule,
                                   const Findings& found, const LocalOptions& options) {
-  SharedPass pass{problem, options.threads};
+  Pass pass = climbing_pass(problem, options.threads);
   const Vector& first =
       found.maxima.size() > 0 ? found.maxima.entries().front().point : found.last_resort;
   if (found.cancelled)
-    return with_evidence(result_at(problem, rule, pass.whole(), first, 0, Status::cancelled),
-                         found);
+    return with_evidence(result_at(problem, rule, pass, first, 0, Status::cancelled), found);
   std::optional<Fitted<>> best;
   for (const auto& entry : found.maxima.entries()) {
     if (best && entry.log_likelihood < best->log_likelihood - Maxima::resolution) break;

@@ -64,7 +64,7 @@ class ChainFit {
       table.fill({0, design.classes}, Arithmetic::log);
       at.value += weigh(table.counts, table.matrices, design.classes);
       table.clear_score();
-      table.accumulate(true);
+      table.accumulate(table.items(), Information::exact);
       table.add_score(0, at);
     }
     if (problem_->model.initial_kind() != Initial::Kind::stationary) return;

@@ -2,7 +2,7 @@
 
 #include <pugmark/detail/optimiser/ascent.hpp>
 #include <pugmark/detail/search/collapse.hpp>
-#include <pugmark/inference/pass.hpp>
+#include <pugmark/detail/search/scouts.hpp>
 
 #include <array>
 #include <cstdint>
@@ -29,6 +29,7 @@ struct Climb {
   int number = 0;  ///< its place in the search, which seeds it
 
   double before = -infinity;  ///< its value one leg ago
+  double height = -infinity;  ///< once it has arrived, its value in double precision
 
   [[nodiscard]] double value() const { return ascent.best().value; }
 
@@ -48,16 +49,16 @@ struct Climb {
 };
 
 /// Takes up to a vector of climbs through one leg of passes.
-inline void climb_leg(std::span<Climb* const> climbs, Pass& pass) {
+inline void climb_leg(std::span<Climb* const> climbs, Scouts& scouts) {
   constexpr int passes = 10;
   for (int round = 0; round < passes; ++round) {
-    std::array<Request, pack_width> requests;
+    std::array<Request, width_of<FloatPack>> requests;
     std::size_t count = 0;
     for (Climb* climb : climbs) {
       if (climb->ascent.running()) requests[count++] = {&climb->ascent.trial()};
     }
     if (count == 0) return;
-    pass.run(std::span{requests}.first(count));
+    scouts.run(std::span{requests}.first(count));
     for (Climb* climb : climbs) {
       if (climb->ascent.running()) climb->ascent.advance();
     }

@@ -35,8 +35,10 @@ class MStep {
 
   /// Room for as much of the E-step as this M-step reads.
   [[nodiscard]] Expectations room() const {
-    return {*problem_,
-            std::ranges::any_of(numeric_, [](const auto& fit) { return fit.has_value(); })};
+    return {
+        *problem_,
+        {.weights = std::ranges::any_of(numeric_, [](const auto& fit) { return fit.has_value(); }),
+         .transitions = true}};
   }
 
   /// Moves `point`, at which the expectations were taken, to the maximum.

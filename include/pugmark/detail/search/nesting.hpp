@@ -33,7 +33,8 @@ class Embedding {
   Embedding(const Model& fitted, const Problem& larger, const Tracks& tracks)
       : larger_(&larger), parameters_(fitted.parameters()) {
     const Problem smaller{fitted, tracks};
-    const Expectations expected = expectations(smaller, smaller.point());
+    const Expectations expected =
+        expectations(smaller, smaller.point(), {.weights = true, .transitions = true});
     lift_constraints(parameters_);
     restate_emissions(fitted, expected, tracks);
     restate_penalties(fitted.states());

@@ -27,7 +27,7 @@ inline void count_effective_parameters(Fitted<>& fitted, const Tracks& tracks,
   const Problem problem{fitted.model, tracks};
   Evaluation at{problem.domain()};
   at.point = problem.point();
-  Pass{problem, Lanes::one_set()}.run(at);
+  Sweep<Pack>{problem, Lanes::one_set(), Information::sampled}.run(at);
   fitted.log_likelihood = at.value + problem.coordinates.penalty(at.point);
   if (!std::isfinite(at.value)) {
     fitted.status = Status::failed;
@@ -71,7 +71,7 @@ inline Fitted<> refit_in_rounds(const Fitted<>& fitted, Index ages, const Tracks
   int level_searches = 3;
   for (int round = 1, iterations = fitted.iterations;; ++round) {
     if (round > 1) problem.restart(model.parameters(), ages);
-    SharedPass pass{problem, options.threads};
+    Pass pass = climbing_pass(problem, options.threads);
     const Ascent ascent = climb(problem, rule, pass, problem.point(), options, 0);
     iterations += ascent.iterations();
     Status status = status_of(ascent.outcome());
@@ -91,7 +91,7 @@ inline Fitted<> refit_in_rounds(const Fitted<>& fitted, Index ages, const Tracks
     }
     if (again && round == most_rounds) status = Status::iteration_limit;
     if (!again || round == most_rounds)
-      return result_at(problem, rule, pass.whole(), ascent.best().point, iterations, status);
+      return result_at(problem, rule, pass, ascent.best().point, iterations, status);
   }
 }
 
@@ -125,7 +125,7 @@ inline Fitted<> climb_after(const Fitted<>& from, const Model& start, const Trac
                             const LocalOptions& options) {
   const Index ages = std::min(exact_ages(start, tracks), max_ages);
   const Problem problem{start, tracks, {.ages = ages}};
-  SharedPass pass{problem, options.threads};
+  Pass pass = climbing_pass(problem, options.threads);
   Fitted<> fitted = fit_from(problem, CollapseRule{problem, tracks, options.threads}, pass,
                              problem.point(), options, 0);
   fitted = refit_until_stable(std::move(fitted), ages, tracks, options);

@@ -60,7 +60,7 @@ inline Findings search_sample(const Problem& problem, const CollapseRule& rule,
         starts.emplace_back(part.coordinates.parameters(entry.point), entry.fits).first);
     impose_constraints(problem.model, starts.back().first);
   }
-  SharedPass pass{problem, options.threads};
+  Pass pass = climbing_pass(problem, options.threads);
   const auto finish = [&](const Parameters& start, int fits, int passes) {
     const Ascent ascent =
         climb(problem, rule, pass, problem.coordinates.point(start),

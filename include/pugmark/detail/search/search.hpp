@@ -40,7 +40,8 @@ class Search {
         starts_(problem, tracks),
         named_(Symmetry{problem.model, problem.observations.known}.names_states()),
         perturbations_(problem, starts_, named_),
-        passes_(thread_count(options.threads)) {
+        team_size_(Scouts::use_floats(problem) ? width_of<FloatPack> : pack_width),
+        scouts_(thread_count(options.threads)) {
     if (options.starts < 0 || options.threads < 0 || !(options.effort > 0)) {
       throw InputError("starts is ", options.starts, ", threads ", options.threads, " and effort ",
                        options.effort,
@@ -54,10 +55,10 @@ class Search {
     bool cancelled = false;
     for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
       const double bar = maxima_.value(resumed_ ? 0 : 5);
-      parallel_for((std::ssize(active) + pack_width - 1) / pack_width, options_.threads,
+      parallel_for((std::ssize(active) + team_size_ - 1) / team_size_, options_.threads,
                    [&](Index team, int worker) {
-                     const auto rest = std::span{active}.subspan(team * pack_width);
-                     work(rest.first(std::min<std::size_t>(rest.size(), pack_width)), worker, bar);
+                     const auto rest = std::span{active}.subspan(team * team_size_);
+                     work(rest.first(std::min<std::size_t>(rest.size(), team_size_)), worker, bar);
                    });
       for (Climb* climb : active) record(*climb);
       cancelled = options_.progress &&
@@ -66,7 +67,7 @@ class Search {
     }
     for (const Climb& climb : climbs_) {  // of which a cancelled search has some
       if (climb.state == Climb::State::climbing && climb.value() > maxima_.value(0))
-        maxima_.add(climb.value(), climb.ascent.best().point);
+        maxima_.add(scouts_of(0).exact_value(climb.ascent.best()), climb.ascent.best().point);
     }
     return {std::move(maxima_), evidence_, last_resort_, cancelled};
   }
@@ -115,16 +116,25 @@ class Search {
     return active;
   }
 
-  void work(std::span<Climb* const> team, int worker, double bar) {
-    for (Climb* climb : team) {
-      if (climb->state == Climb::State::new_start) begin(*climb);
-    }
-    if (!passes_[worker]) passes_[worker] = std::make_unique<Pass>(*problem_, Lanes::many_sets());
-    climb_leg(team, *passes_[worker]);
-    for (Climb* climb : team) climb->review(*rule_, bar);
+  Scouts& scouts_of(int worker) {
+    if (!scouts_[worker]) scouts_[worker] = std::make_unique<Scouts>(*problem_);
+    return *scouts_[worker];
   }
 
-  void begin(Climb& climb) const {
+  void work(std::span<Climb* const> team, int worker, double bar) {
+    Scouts& scouts = scouts_of(worker);
+    for (Climb* climb : team) {
+      if (climb->state == Climb::State::new_start) begin(*climb, scouts.noise());
+    }
+    climb_leg(team, scouts);
+    for (Climb* climb : team) {
+      climb->review(*rule_, bar);
+      if (climb->state == Climb::State::arrived)
+        climb->height = scouts.exact_value(climb->ascent.best());
+    }
+  }
+
+  void begin(Climb& climb, double noise) const {
     Random random{options_.seed, static_cast<std::uint64_t>(climb.number)};
     const bool given = climb.number < std::ssize(given_starts_) &&
                        given_starts_[climb.number].change == GivenStart::Change::none;
@@ -137,7 +147,7 @@ class Search {
     }
     climb.ascent.start(
         problem_->coordinates.point(start),
-        {.tolerance = 1e-4, .max_evaluations = 600, .opening = detail::cautious_opening});
+        {.tolerance = 1e-4, .max_evaluations = 600, .opening = cautious_opening, .noise = noise});
     climb.before = -infinity;
     climb.state = Climb::State::climbing;
   }
@@ -174,11 +184,11 @@ class Search {
     ++evidence_.fits;
     if (climb.state == State::collapsed) ++evidence_.collapsed;
     if (climb.state == State::arrived) {
-      if (climb.value() > maxima_.value(0) + Maxima::resolution &&
+      if (climb.height > maxima_.value(0) + Maxima::resolution &&
           climb.number >= opening_starts()) {
         improved_at_ = started_ - opening_starts();
       }
-      maxima_.add(climb.value(), point);
+      maxima_.add(climb.height, point);
       ++arrived_;
     } else if (last_resort_.size() == 0 || climb.state < last_resort_state_) {
       last_resort_ = point;
@@ -193,7 +203,8 @@ class Search {
   Starts starts_;
   bool named_;  // whether constraints tell states apart, so that their numbering matters
   Perturbations perturbations_;
-  std::vector<std::unique_ptr<Pass>> passes_;  // per worker
+  Index team_size_;
+  std::vector<std::unique_ptr<Scouts>> scouts_;  // per worker
   std::vector<GivenStart> given_starts_;
   std::vector<Climb> climbs_;
   Maxima maxima_;

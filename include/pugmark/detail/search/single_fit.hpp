@@ -2,10 +2,10 @@
 
 #include <pugmark/detail/model/symmetry.hpp>
 #include <pugmark/detail/optimiser/ascent.hpp>
-#include <pugmark/detail/pass/shared_pass.hpp>
 #include <pugmark/detail/search/collapse.hpp>
 #include <pugmark/detail/search/fit_progress.hpp>
 #include <pugmark/fit/result.hpp>
+#include <pugmark/inference/pass.hpp>
 
 #include <optional>
 
@@ -45,7 +45,7 @@ inline Fitted<> result_at(const Problem& problem, const CollapseRule& rule, Pass
   fitted.model.reorder(order);
   Evaluation last{problem.domain()};
   last.point = point;
-  Expectations expected{problem, false};
+  Expectations expected{problem, {}};
   pass.run(last, &expected);
   fitted.log_likelihood = std::isnan(last.value) ? -infinity : last.value;
   fitted.free_parameters = problem.coordinates.free_parameters();
@@ -87,7 +87,7 @@ inline bool has_collapsed(const CollapseRule& rule, int round, const Vector& poi
 inline constexpr int cautious_opening = 4;
 
 /// One direct fit, to its end or its collapse.
-inline Ascent climb(const Problem& problem, const CollapseRule& rule, SharedPass& pass,
+inline Ascent climb(const Problem& problem, const CollapseRule& rule, Pass& pass,
                     const Vector& start, const LocalOptions& options, int opening) {
   Ascent ascent{problem.domain()};
   ascent.start(start, {.tolerance = options.tolerance,
@@ -101,10 +101,10 @@ inline Ascent climb(const Problem& problem, const CollapseRule& rule, SharedPass
   return ascent;
 }
 
-inline Fitted<> fit_from(const Problem& problem, const CollapseRule& rule, SharedPass& pass,
+inline Fitted<> fit_from(const Problem& problem, const CollapseRule& rule, Pass& pass,
                          const Vector& start, const LocalOptions& options, int opening) {
   const Ascent ascent = climb(problem, rule, pass, start, options, opening);
-  return result_at(problem, rule, pass.whole(), ascent.best().point, ascent.iterations(),
+  return result_at(problem, rule, pass, ascent.best().point, ascent.iterations(),
                    status_of(ascent.outcome()));
 }
 

@@ -7,10 +7,6 @@
 #include <cstdint>
 #include <utility>
 
-#if defined(__SSE2__)
-#include <xmmintrin.h>
-#endif
-
 namespace pugmark::detail {
 
 /// A semi-Markov chain is a Markov chain over each state's phases: the age of the current bout,
@@ -41,20 +37,6 @@ struct Phases {
     return (state * tables + table) * (ages + 1) + age;
   }
   [[nodiscard]] Index entries() const { return ages == 0 ? 0 : entry(states, ends, 0); }
-};
-
-/// Old bouts fade to nothing in every row, and subnormal numbers cost a hundred cycles each.
-class FlushToZero {
-#if defined(__SSE2__)
- public:
-  FlushToZero() { _mm_setcsr(saved_ | 0x8040U); }
-  FlushToZero(const FlushToZero&) = delete;
-  FlushToZero& operator=(const FlushToZero&) = delete;
-  ~FlushToZero() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
 };
 
 /// What happens within the states of a semi-Markov chain, between the moves that the recursion

@@ -3,6 +3,7 @@
 #include <pugmark/numeric/lanes.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 namespace pugmark::detail {
@@ -39,46 +40,63 @@ Pack sum_over(Index packs, Term term) {
 }
 
 /// A few entries for each of many rows, stored pack by pack: [pack][entry][element].
-class PackTable {
+template <class P>
+class PackTableOf {
  public:
-  PackTable() = default;
-  PackTable(Lanes lanes, Index rows, Index entries)
+  using Element = ElementOf<P>;
+
+  PackTableOf() = default;
+  PackTableOf(Lanes lanes, Index rows, Index entries)
       : lanes_(lanes), entries_(entries), packs_(lanes.packs(rows) * entries) {}
 
   [[nodiscard]] Index entries() const { return entries_; }
-  Pack* pack(Index index) { return packs_.data() + index * entries_; }
-  [[nodiscard]] const Pack* pack(Index index) const { return packs_.data() + index * entries_; }
+  P* pack(Index index) { return packs_.data() + index * entries_; }
+  [[nodiscard]] const P* pack(Index index) const { return packs_.data() + index * entries_; }
 
-  double& at(Index row, Index entry, int set) { return numbers()[offset(row, entry, set)]; }
+  Element& at(Index row, Index entry, int set) { return numbers()[offset(row, entry, set)]; }
   [[nodiscard]] double at(Index row, Index entry, int set) const {
     return numbers()[offset(row, entry, set)];
   }
   void fill(Index rows, double value) {
-    std::fill_n(packs_.data(), lanes_.packs(rows) * entries_, broadcast(value));
+    std::fill_n(packs_.data(), lanes_.packs(rows) * entries_, broadcast<P>(value));
   }
-
-  void swap_numbers(PackTable& other) { packs_.swap(other.packs_); }
 
   // Vector types may alias their element type.
-  double* numbers() { return reinterpret_cast<double*>(packs_.data()); }
-  [[nodiscard]] const double* numbers() const {
-    return reinterpret_cast<const double*>(packs_.data());
+  Element* numbers() { return reinterpret_cast<Element*>(packs_.data()); }
+  [[nodiscard]] const Element* numbers() const {
+    return reinterpret_cast<const Element*>(packs_.data());
   }
 
-  /// Where a row's first entry is among the numbers; its others follow `pack_width` apart.
+  /// Where a row's first entry is among the numbers; its others follow a pack apart.
   static std::size_t row_offset(bool many, std::size_t row, std::size_t entries) {
-    return many ? row * entries * pack_width
-                : row / pack_width * entries * pack_width + row % pack_width;
+    constexpr std::size_t width = width_of<P>;
+    return many ? row * entries * width : row / width * entries * width + row % width;
   }
 
  private:
   [[nodiscard]] std::size_t offset(Index row, Index entry, int set) const {
-    return row_offset(lanes_.many(), row, entries_) + entry * pack_width + set;
+    return row_offset(lanes_.many(), row, entries_) + entry * width_of<P> + set;
   }
 
   Lanes lanes_ = Lanes::one_set();
   Index entries_ = 0;
-  std::vector<Pack> packs_;
+  std::vector<P> packs_;
+};
+
+using PackTable = PackTableOf<Pack>;
+
+/// Room for packs that are written before they are read, so that what is never used costs nothing.
+template <class P>
+class PackRoom {
+ public:
+  explicit PackRoom(Index packs)
+      : packs_(std::make_unique_for_overwrite<P[]>(packs)) {}  // NOLINT(*-c-arrays)
+
+  [[nodiscard]] P* packs() const { return packs_.get(); }
+  [[nodiscard]] ElementOf<P>* numbers() const { return reinterpret_cast<ElementOf<P>*>(packs()); }
+
+ private:
+  std::unique_ptr<P[]> packs_;  // NOLINT(*-c-arrays)
 };
 
 }  // namespace pugmark::detail

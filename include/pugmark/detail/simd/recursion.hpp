@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/detail/simd/bouts.hpp>
+#include <pugmark/detail/simd/chain_block.hpp>
 #include <pugmark/detail/simd/pack_table.hpp>
 #include <pugmark/detail/simd/semiring.hpp>
 
@@ -14,46 +14,8 @@
 
 namespace pugmark::detail {
 
-inline constexpr int max_states = 64;
 inline constexpr int dynamic_states = 0;
 inline constexpr int rescale_interval = 7;  // prime to 24, so every hour of the day gets its turn
-
-/// The input of a recursion over one block of rows. Tables are laid out as PackTables.
-struct ChainBlock {
-  Phases phases;
-  Index rows = 0;
-  /// Per row, the matrix that leads into it; on a track's first row, ~(its initial distribution).
-  const std::int32_t* moves = nullptr;
-  Index first_matrix = 0;  ///< the number of the first one in `matrices`
-  const double* matrices = nullptr;
-  const double* initials = nullptr;
-  const double* dwells = nullptr;  ///< the tables of Phases
-  /// Per row and set: the forward vector before the row, then the row's rescaled densities.
-  double* history = nullptr;
-};
-
-struct ForwardSums {
-  /// What can underflow between two rescalings, times a margin of more than 1e20.
-  static constexpr double fresh_doubt = 1e-280;
-
-  Pack log_scale{};  ///< the log of all that rescaling has removed
-  Pack total{};      ///< of the last forward vector
-  /// A bound on what scaled arithmetic has lost to underflow. Rescaling enlarges it. It is settled
-  /// at a row where every state's probability exceeds it, as the loss is then below rounding.
-  Pack doubt{};
-
-  [[nodiscard]] bool exact(int set) const { return total[set] >= doubt[set] + fresh_doubt; }
-};
-
-struct BackwardSums {
-  double* backward = nullptr;  ///< the backward vector, carried from block to block
-  double* weights = nullptr;   ///< receives the smoothed probabilities
-  /// Expected transitions and first states, each yet to be multiplied by its probability.
-  /// The rows of a matrix of counts each fill whole Packs.
-  Pack* transition_counts = nullptr;
-  double* initial_counts = nullptr;
-  double* dwell_counts = nullptr;
-};
 
 /// The states of an ordinary chain have nothing within them: all of a state may leave at any row.
 template <class Ring>
@@ -78,7 +40,10 @@ struct Recursion {
   using Within = std::conditional_t<Aged, Bouts<Ring>, NoBouts<Ring>>;
   using T = typename Ring::Number;
   using PerState = std::array<T, States == dynamic_states ? max_states : States>;
-  static constexpr bool many = std::is_same_v<T, Pack>;
+  static constexpr bool many = !std::is_same_v<T, double>;
+  using P = std::conditional_t<many, T, Pack>;
+  using Element = ElementOf<P>;
+  static constexpr bool bounds_underflow = Ring::scaled && !single_precision<T>;
 
   template <class Body>
   static void each(int states, Body body) {
@@ -127,18 +92,33 @@ struct Recursion {
   }
 
   /// The entries of one row of a PackTable.
-  template <class Double>
-  static auto row(Double* table, Index index, int entries) {
-    using Entry = std::conditional_t<std::is_const_v<Double>, const T, T>;
-    Double* first = table + PackTable::row_offset(many, index, entries);
+  template <class Number>
+  static auto row(Number* table, Index index, int entries) {
+    using Entry = std::conditional_t<std::is_const_v<Number>, const T, T>;
+    Number* first = table + PackTableOf<P>::row_offset(many, index, entries);
     return [first](int entry) -> Entry& {
-      return *reinterpret_cast<Entry*>(first + Index{entry} * pack_width);
+      return *reinterpret_cast<Entry*>(first + Index{entry} * width_of<P>);
     };
   }
 
-  [[gnu::flatten]] static void forward(const ChainBlock& input, const double* densities,
-                                       ForwardSums& sums, double* log_scales) {
-    const ChainBlock steps = input;
+  /// Turns a row's log densities into densities relative to the largest, which no outlier can make
+  /// underflow, and returns the log of that one. Floats take the nearest whole number instead, as
+  /// their sums of those are exact.
+  static T measure_from_largest(int n, T* densities) {
+    T top = at_least(single_precision<T> ? -1e6 : -1e308, densities[0]);
+    each(n, [&](int j) { top = j > 0 ? larger(top, densities[j]) : top; });
+    if constexpr (single_precision<T>) top = rounded(top);
+    each(n, [&](int j) { densities[j] = Ring::from_log(densities[j] - top); });
+    return top;
+  }
+
+  /// With vectors for numbers it takes log densities, whose exponentials fill the time in which a
+  /// row waits for the last. With doubles they are measured from their largest already, and
+  /// `log_scales` receives the scale at each rescaling.
+  [[gnu::flatten]] static void forward(const ChainBlockOf<P>& input, const Element* densities,
+                                       ForwardSumsOf<P>& sums, double* log_scales) {
+    constexpr Element fresh_doubt = ForwardSumsOf<P>::fresh_doubt;
+    const ChainBlockOf<P> steps = input;
     const int n = States == dynamic_states ? static_cast<int>(steps.phases.states) : States;
     const Phases phases{n, Aged ? steps.phases.ages : 0};
     const Index size = Aged ? phases.size() : n;
@@ -146,18 +126,21 @@ struct Recursion {
     T* record = reinterpret_cast<T*>(steps.history);
     T log_scale = *reinterpret_cast<T*>(&sums.log_scale);
     T doubt = *reinterpret_cast<T*>(&sums.doubt);
+    T removed{};
     PerState alpha{};
     PerState predicted{};
     PerState density{};
     each(n, [&](int i) { alpha[i] = record[i]; });
     const auto mass = [&] { return total(n, [&](int i) { return alpha[i]; }); };
     const auto review_doubt = [&](T least) {
-      doubt += ForwardSums::fresh_doubt;
+      doubt += fresh_doubt;
       doubt = least >= doubt ? T{} : doubt;
     };
-    T* next_log_scale = reinterpret_cast<T*>(log_scales);
 
     for (Index t = 0, next_rescale = 0; t < steps.rows; ++t) {
+      const auto given = row(densities, t, n);
+      each(n, [&](int j) { density[j] = given(j); });
+      if constexpr (many) removed += measure_from_largest(n, density.data());
       const std::int32_t move = steps.moves[t];
       if (move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
@@ -168,16 +151,15 @@ struct Recursion {
         const auto initial = row(steps.initials, ~move, n);
         const T before = mass();
         each(n, [&](int j) { predicted[j] = Ring::times(before, initial(j)); });
-        review_doubt(before);
+        if constexpr (bounds_underflow) review_doubt(before);
       }
-      const auto given = row(densities, t, n);
-      each(n, [&](int j) { density[j] = given(j); });
+
       if (t == next_rescale) {
-        next_rescale += rescale_interval;
+        next_rescale += single_precision<T> ? 4 : rescale_interval;
         const T factor = Ring::rescale(mass(), log_scale);
         each(n, [&](int j) { density[j] = Ring::times(density[j], factor); });
-        *next_log_scale++ = log_scale;
-        if constexpr (Ring::scaled) {
+        if constexpr (!many) *log_scales++ = log_scale;
+        if constexpr (bounds_underflow) {
           // What was lost of one age is covered by the state's other ages, with a further margin.
           const auto held = [&](int j) {
             return Aged ? (predicted[j] + alpha[j]) * 1e-100 : predicted[j];
@@ -185,7 +167,7 @@ struct Recursion {
           T least = held(0);
           each(n, [&](int j) { least = smaller(least, held(j)); });
           review_doubt(least);
-          doubt = (doubt + ForwardSums::fresh_doubt) * factor;
+          doubt = (doubt + fresh_doubt) * factor;
         }
       }
       each(n, [&](int j) {
@@ -195,42 +177,51 @@ struct Recursion {
       });
       record += size + n;
     }
+    *reinterpret_cast<T*>(&sums.removed) += removed;
     *reinterpret_cast<T*>(&sums.log_scale) = log_scale;
     *reinterpret_cast<T*>(&sums.total) = mass();
     *reinterpret_cast<T*>(&sums.doubt) = doubt;
   }
 
   /// Adds an outer product to a matrix's counts. Under one parameter set, Packs run over states.
-  static void count_transitions(int n, const T* before, const PerState& ahead, Pack* table,
+  static void count_transitions(int n, const T* before, const PerState& ahead, P* table,
                                 Index matrix) {
-    using Wide = Semiring<Ring::kind, Pack>;
+    using Wide = Semiring<Ring::kind, P>;
     const int packs = many ? n : (n + pack_width - 1) / pack_width;
-    Pack* const counts = table + matrix * n * packs;
-    each(n, [&](int c) {
-      if (c >= packs) return;
-      const Pack across = [&]<int... K>(std::integer_sequence<int, K...>) {
-        if constexpr (many) {
-          return ahead[c];
-        } else {
-          return Pack{(c * pack_width + K < n ? ahead[c * pack_width + K] : 0)...};
-        }
-      }(std::make_integer_sequence<int, pack_width>{});
-      each(n, [&](int i) {
-        Pack& count = counts[i * packs + c];
-        count = Wide::plus(count, Wide::times(before[i] - Pack{}, across));
+    const auto across = [&]<int... K>(int c, std::integer_sequence<int, K...>) {
+      if constexpr (many) {
+        return ahead[c];
+      } else {
+        return Pack{(c * pack_width + K < n ? ahead[c * pack_width + K] : 0)...};
+      }
+    };
+    P* const counts = table + matrix * n * packs;
+    each(n, [&](int i) {
+      const P leaving = before[i] - P{};
+      each(States == dynamic_states ? packs : n, [&](int c) {
+        if (c >= packs) return;
+        P& count = counts[i * packs + c];
+        count = Wide::plus(
+            count, Wide::times(leaving, across(c, std::make_integer_sequence<int, pack_width>{})));
       });
     });
   }
 
   /// The stored densities carry the forward scaling, so forward times backward is a probability.
-  [[gnu::flatten]] static void backward(const ChainBlock& input, const BackwardSums& output) {
-    const ChainBlock steps = input;
-    const BackwardSums sums = output;
+  static void backward(const ChainBlockOf<P>& input, const BackwardSumsOf<P>& output) {
+    output.row_counts != nullptr ? go_back<true>(input, output) : go_back<false>(input, output);
+  }
+
+  template <bool PerRow>
+  [[gnu::flatten, gnu::noinline]] static void go_back(const ChainBlockOf<P>& input,
+                                                      const BackwardSumsOf<P>& output) {
+    const ChainBlockOf<P> steps = input;
+    const BackwardSumsOf<P> sums = output;
     const int n = States == dynamic_states ? static_cast<int>(steps.phases.states) : States;
     const Phases phases{n, Aged ? steps.phases.ages : 0};
     const Index size = Aged ? phases.size() : n;
     const Within within{phases, reinterpret_cast<const T*>(steps.dwells),
-                        reinterpret_cast<T*>(sums.dwell_counts)};
+                        reinterpret_cast<T*>(sums.dwell_sums)};
     T* const carried = reinterpret_cast<T*>(sums.backward);
     PerState held{};  // in registers
     PerState ahead{};
@@ -246,18 +237,31 @@ struct Recursion {
       });
       if (move >= 0) [[likely]] {
         const auto matrix = row(steps.matrices, move - steps.first_matrix, n * n);
-        totals(n, left, [&](int j, int i) { return Ring::times(matrix(i * n + j), ahead[j]); });
-        count_transitions(n, record + (Aged ? phases.leaving(0) : 0), ahead, sums.transition_counts,
-                          move - steps.first_matrix);
+        const T* leaving = record + (Aged ? phases.leaving(0) : 0);
+        if constexpr (PerRow) {
+          const auto counts = row(sums.row_counts, t, n * n);
+          each(n, [&](int i) {
+            left[i] = total(n, [&, before = leaving[i]](int j) {
+              const T onward = Ring::times(matrix(i * n + j), ahead[j]);
+              counts(i * n + j) = Ring::times(before, onward);
+              return onward;
+            });
+          });
+        } else {
+          totals(n, left, [&](int j, int i) { return Ring::times(matrix(i * n + j), ahead[j]); });
+          count_transitions(n, leaving, ahead, sums.transition_sums, move - steps.first_matrix);
+        }
       } else {
         const auto initial = row(steps.initials, ~move, n);
-        const auto count = row(sums.initial_counts, ~move, n);
+        const auto count = row(sums.initial_sums, ~move, n);
         const T before = total(n, [&](int i) { return record[i]; });
         const T after = total(n, [&](int j) { return Ring::times(initial(j), ahead[j]); });
         each(n, [&](int j) {
           count(j) = Ring::plus(count(j), Ring::times(before, ahead[j]));
           left[j] = after;
         });
+        for (int k = 0; PerRow && k < n * n; ++k)
+          row(sums.row_counts, t, n * n)(k) = broadcast<T>(zero_in(Ring::kind));
       }
       const auto weight = row(sums.weights, t, n);
       each(n, [&](int j) {
@@ -267,61 +271,29 @@ struct Recursion {
     }
     each(n, [&](int i) { carried[i] = held[i]; });
   }
-};
 
-/// The recursions as compiled for one state count: the only code that depends on it.
-struct Recursions {
-  struct Pair {
-    void (*forward)(const ChainBlock&, const double* densities, ForwardSums&, double* log_scales);
-    void (*backward)(const ChainBlock&, const BackwardSums&);
-  };
-  std::array<Pair, 2> scaled;  ///< for one parameter set, and for many
-  std::array<Pair, 2> log;
-  Pair maximum;
-
-  [[nodiscard]] Pair choose(Arithmetic arithmetic, Lanes lanes) const {
-    if (arithmetic == Arithmetic::maximum) return maximum;
-    return (arithmetic == Arithmetic::scaled ? scaled : log)[lanes.many() ? 1 : 0];
+  /// Follows the best paths of a vector of stretches back through a block, in which every row has a
+  /// matrix. `state` goes from the block's last row to the row before it; `path` gets each row's.
+  [[gnu::flatten]] static void trace(const ChainBlock& input, Pack& state, Pack* path) {
+    const ChainBlock steps = input;
+    const int n = States == dynamic_states ? static_cast<int>(steps.phases.states) : States;
+    Pack to = state;
+    for (Index t = steps.rows - 1; t >= 0; --t) {
+      const Pack* before = reinterpret_cast<const Pack*>(steps.history) + t * 2 * n;
+      const auto matrix = row(steps.matrices, steps.moves[t] - steps.first_matrix, n * n);
+      Pack from{};
+      Pack best = broadcast(-infinity);
+      each(n, [&](int i) {
+        Pack move = matrix(i * n);
+        each(n, [&](int j) { move = to == j ? matrix(i * n + j) : move; });
+        const Pack score = before[i] + move;
+        from = score > best ? broadcast(i) : from;
+        best = larger(score, best);
+      });
+      path[t] = std::exchange(to, from);
+    }
+    state = to;
   }
 };
-
-template <int States, bool Aged = false>
-const Recursions& recursions() {
-  constexpr auto both = []<Arithmetic Kind, int Count>() {
-    using One = detail::Recursion<Semiring<Kind, double>, Count, Aged>;
-    using Many = detail::Recursion<Semiring<Kind, Pack>, Count, Aged>;
-    return std::array<Recursions::Pair, 2>{
-        {{One::forward, One::backward}, {Many::forward, Many::backward}}};
-  };
-  static constexpr Recursions compiled {
-    .scaled = both.template operator()<Arithmetic::scaled, States>(),
-    .log = both.template operator()<Arithmetic::log, dynamic_states>(),
-    .maximum = {detail::Recursion<Semiring<Arithmetic::maximum, double>, States, Aged>::forward,
-                nullptr}
-  };
-  return compiled;
-}
-
-/// The recursions for a count that is chosen at run time: unrolled up to `Unrolled` states, and
-/// looping beyond.
-template <int Unrolled = 8>
-const Recursions& recursions_for(int states) {
-  if constexpr (Unrolled < 2) {
-    return recursions<dynamic_states>();
-  } else {
-    return states == Unrolled ? recursions<Unrolled>() : recursions_for<Unrolled - 1>(states);
-  }
-}
-
-/// A template only so that it is compiled where it is used.
-template <class = void>
-const Recursions& semi_markov_recursions() {
-  return recursions<dynamic_states, true>();
-}
-
-#ifdef PUGMARK_COMPILED
-extern template const Recursions& semi_markov_recursions<>();
-extern template const Recursions& recursions_for<>(int);
-#endif
 
 }  // namespace pugmark::detail

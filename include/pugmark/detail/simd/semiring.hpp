@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/numeric/pack.hpp>
+#include <pugmark/detail/simd/float_pack.hpp>
 
 #include <cstdint>
 #include <numbers>
@@ -14,12 +14,17 @@ enum class Arithmetic : std::uint8_t {
   maximum,  ///< as logarithms, with the best path in place of the sum over paths
 };
 
-/// What "sum" and "product" mean in an Arithmetic, for a double or a Pack.
+/// What "sum" and "product" mean in an Arithmetic, for a double or a vector of numbers.
 template <Arithmetic Kind, class T>
 struct Semiring {
   using Number = T;
   static constexpr Arithmetic kind = Kind;
   static constexpr bool scaled = Kind == Arithmetic::scaled;
+
+  static T from_log(T x) {
+    if constexpr (scaled) return exp_without_overflow(x);
+    return x;
+  }
 
   static T times(T a, T b) { return scaled ? a * b : a + b; }
 
@@ -36,7 +41,7 @@ struct Semiring {
   /// The factor that brings `total` near 1. The log of what it removes is added to `removed`.
   static T rescale(T total, T& removed) {
     if constexpr (scaled) {
-      removed += binary_exponent(total) * std::numbers::ln2;
+      removed += binary_exponent(total) * std::numbers::ln2_v<ElementOf<T>>;
       return normalising_power(total);
     } else {
       const T finite = total > -infinity ? total : T{};

@@ -56,18 +56,25 @@ struct Classes {
   }
 };
 
+/// What a table of transition matrices reads of a design.
+struct DesignTerms {
+  static constexpr Index padding = Index{4} * pack_width;  ///< rows: a table reads 4 packs at once
+
+  Matrix terms;  ///< whitened, with one row for each matrix, then padding
+  /// The pairs of terms, later one first, that are ever both other than 0. Indicators have few.
+  std::vector<std::array<Index, 2>> overlaps;
+  Index sampling_stride = 1;  ///< one row in this many still tells enough of every term
+};
+
 /// A chain's formula applied to tracks. Rows with the same terms share a class, and so one
-/// matrix: hour of day needs 24 of them, however long the tracks.
-struct Design {
+/// matrix: hour of day needs 24 of them, however long the tracks. The terms have a row for each
+/// class, then `starts` cycles of `cycle_length` rows.
+struct Design : DesignTerms {
   static constexpr Index max_classes = 2048;  // beyond it, the matrices leave the cache
 
   static constexpr Index max_cycle_rows = 1'000'000;
 
-  /// Whitened terms: one row per class, then `starts` cycles of `cycle_length` rows, then padding.
-  Matrix terms;
   Whitening whitening;
-  /// The pairs of terms, later one first, that are ever both other than 0. Indicators have few.
-  std::vector<std::array<Index, 2>> overlaps;
   Index classes = 0;
   bool per_row = false;    ///< every row is its own class
   bool saturated = false;  ///< every class has exactly one term, which is 1
@@ -85,7 +92,7 @@ struct Design {
     const Matrix cycles =
         stationary ? start_cycles(formula, covariates, tracks, time_step) : Matrix(raw.rows(), 0);
 
-    terms = Matrix::Zero(classes + cycles.cols() + pack_width, raw.rows());
+    terms = Matrix::Zero(classes + cycles.cols() + padding, raw.rows());
     Vector weights = Vector::Zero(terms.rows());
 
     for (Index item = 0; item < classes + cycles.cols(); ++item) {
@@ -102,9 +109,26 @@ struct Design {
         if (item < terms.rows()) overlaps.push_back({k, l});
       }
     }
+    if (per_row) sampling_stride = widest_stride();
   }
 
  private:
+  /// Strides are primes, so that they do not lock onto a daily cycle.
+  [[nodiscard]] Index widest_stride() const {
+    constexpr double enough_rows = 150;
+    double fewest = infinity;  // of the rows that carry a term, each counted by its size
+    for (Index k = 0; k < terms.cols(); ++k) {
+      const ConstSlice own = column_of(terms, k);
+      double fourth = 0;
+      for (const double x : own) fourth += (x * x) * (x * x);
+      fewest = std::min(fewest, dot(own, own) * dot(own, own) / fourth);
+    }
+    for (const Index stride : {13, 7, 5}) {
+      if (fewest >= enough_rows * static_cast<double>(stride)) return stride;
+    }
+    return 1;
+  }
+
   /// Sets the classes and returns their terms. Different covariates can have the same terms, as
   /// hours in one block have.
   Matrix classify(const Formula& formula, const Matrix& covariates, const Tracks& tracks) {
