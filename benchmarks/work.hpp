@@ -30,6 +30,23 @@ inline Tracks layout(const std::vector<Index>& lengths) {
   return tracks;
 }
 
+/// Gamma steps in two states, whose means differ between the animals by about 20% and 30%.
+inline Tracks simulated_herd(Index animals, Index rows) {
+  Tracks tracks = hourly_tracks(std::vector<Index>(animals, rows));
+  Random random{1, 8};
+  Numbers steps;
+  for (Index animal = 0; animal < animals; ++animal) {
+    const std::array means{40 * std::exp(0.2 * random.normal()), 600 * std::exp(0.3 * random.normal())};
+    for (Index row = 0, state = random.below(2); row < rows; ++row) {
+      if (random.uniform() < 0.12) state = 1 - state;
+      const double shape = square(means[state] / (state == 0 ? 30 : 350));
+      steps.push_back(random.gamma(shape) * means[state] / shape);
+    }
+  }
+  tracks.set({"step", std::move(steps)});
+  return tracks;
+}
+
 /// Forward, backward, statistics and gradient, for every set in the lanes.
 class Gradient {
  public:

@@ -4,10 +4,11 @@
 suppressMessages(library(depmixS4))
 suppressMessages(library(TMB))
 arguments <- normalizePath(commandArgs(TRUE))
+source(file.path(arguments[2], "tables.R"))
 setwd(arguments[3])
 for (name in c("forward", "random")) {
-  source <- file.path(arguments[2], paste0(name, ".tmb.cpp"))
-  file.copy(source, paste0(name, ".cpp"), overwrite = TRUE, copy.date = TRUE)
+  path <- file.path(arguments[2], paste0(name, ".tmb.cpp"))
+  file.copy(path, paste0(name, ".cpp"), overwrite = TRUE, copy.date = TRUE)
   capture.output(compile(
     paste0(name, ".cpp"), "-O2 -march=native -w",
     framework = "TMBad", openmp = FALSE, MAKEFLAGS = "-s"
@@ -15,20 +16,6 @@ for (name in c("forward", "random")) {
   dyn.load(dynlib(name))
 }
 stopifnot(system2(arguments[1], ".") == 0)
-
-ours <- function(name) scan(paste0(name, ".txt"), quiet = TRUE)
-seconds <- function(work) system.time(work)[["elapsed"]]
-line <- function(...) cat("|", paste(c(...), collapse = " | "), "|\n")
-header <- function(...) {
-  cat("\n")
-  line(...)
-  line(rep("---", length(c(...))))
-}
-agree <- function(what, theirs, own, tolerance) {
-  if (!all(abs(theirs - own) < tolerance)) {
-    stop(what, " differs: ", toString(theirs), " against pugmark's ", toString(own))
-  }
-}
 
 # Covariates on emission parameters.
 set.seed(1)

@@ -1,8 +1,7 @@
 // pugmark's side of simulated.R: writes simulated data, and its own results and times, to a folder.
 
 #include "../work.hpp"
-
-#include <pugmark/io/csv.hpp>
+#include "folder.hpp"
 
 #include <iostream>
 
@@ -10,24 +9,7 @@ using namespace pugmark;
 
 namespace {
 
-class Folder {
- public:
-  explicit Folder(std::string path) : path_(std::move(path)) {}
-
-  void table(const std::string& name, const Tracks& tracks) const {
-    io::CsvWriter writer;
-    for (const Column& column : tracks.table().columns()) writer.add(column);
-    writer.write(concatenate(path_, "/", name, ".csv"), tracks.rows());
-  }
-  void numbers(const std::string& name, const Matrix& values) const {
-    std::string text;
-    for (const double value : values.reshaped()) text += concatenate(value, "\n");
-    io::write_file(concatenate(path_, "/", name, ".txt"), text);
-  }
-
- private:
-  std::string path_;
-};
+using bench::Folder;
 
 void effects(const Folder& folder) {
   Model model = Hmm{2, Joint{Normal{"y"}, Poisson{"count"}}};
@@ -72,12 +54,8 @@ void random_intercepts(const Folder& folder) {
 void write_point(const Folder& folder, const std::string& name, const Model& model) {
   Matrix emission = model.parameters().emission;
   for (const int row : {0, 1, 3}) emission.row(row) = emission.row(row).array().log();
-  Matrix logits(3, 6);
-  for (int k = 0, column = 0; k < 9; ++k) {
-    if (k % 4 != 0) logits.col(column++) = model.logits(k / 3, k % 3);
-  }
   folder.numbers(name + "_emission", emission);
-  folder.numbers(name + "_logits", logits);
+  folder.numbers(name + "_logits", bench::off_diagonal_logits(model));
 }
 
 void movement(const Folder& folder) {
@@ -93,7 +71,7 @@ void movement(const Folder& folder) {
   const Tracks tracks = simulate(truth, bench::layout({10000}), 1).tracks;
   const Model start = fit_em(model, tracks, {.max_iterations = 0}).model;
   const Problem problem{start, tracks};
-  Pass pass{problem, Lanes::one_set()};
+  Pass pass = detail::climbing_pass(problem, 1);
   Evaluation at{problem.domain()};
   at.point = problem.point();
   const double gradient = bench::median_seconds(201, [&] { pass.run(at); });
