@@ -10,6 +10,10 @@ option(PUGMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_BENCHMARKS "Build the benchmarks" OFF)
 option(PUGMARK_INSTALL "Add the rules to install pugmark" ${PROJECT_IS_TOP_LEVEL})
 
+include(CMakeDependentOption)
+cmake_dependent_option(PUGMARK_EVERY_X86 "Build the command for each x86-64 level, to be chosen when it starts" OFF
+                       "NOT PUGMARK_NATIVE;CMAKE_SYSTEM_NAME STREQUAL Linux;CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64" OFF)
+
 include(cmake/library.cmake)
 
 if(PUGMARK_COMMAND OR PUGMARK_EXAMPLES OR PUGMARK_TESTS OR PUGMARK_BENCHMARKS)

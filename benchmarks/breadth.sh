@@ -9,7 +9,7 @@ cmake --build --preset default --target bench_kernels bench_jobs pugmark_command
 bin=$PWD/build/bin
 
 "$bin/bench_kernels" --benchmark_min_time=0.05
-for table in features sizes threads; do "$bin/bench_jobs" $table; done
+for table in features sizes threads sparse; do "$bin/bench_jobs" $table; done
 for size in "100000 1" "1000000 1" "10000000 1" "10000000 10000"; do
   read -r rows tracks <<<"$size"
   "$bin/bench_jobs" rows "$rows" "$tracks"

@@ -15,7 +15,7 @@ using namespace pugmark;
 namespace {
 
 constexpr const char* usage =
-    R"(usage: bench_jobs features | sizes | threads | rows ROWS TRACKS | models FOLDER)";
+    R"(usage: bench_jobs features | sizes | threads | sparse | rows ROWS TRACKS | models FOLDER)";
 
 /// In milliseconds; the median of three unless it is slow.
 template <class Work>
@@ -87,13 +87,48 @@ void sizes() {
 }
 
 void threads() {
-  Model blank = movement(3);
-  const Tracks tracks = simulate(blank, even_layout(1000000, 1000), 3).tracks;
-  blank.forget_values();
-  for (const int count : {1, 2})
-    std::cout << "one fit of 1,000 tracks on " << count
-              << " threads: " << timed([&] { fit_direct(blank, tracks, {.threads = count}); })
-              << " ms\n";
+  const Model covariate = bench::with_values(
+      Hmm{3, Joint{Gamma{"step"}, VonMises{"angle"}}, Terms{Sinusoidal{"hour"}, Logistic{"heat"}}});
+  io::TextTable table{{"one fit of a million rows, ms", "tracks", "one thread", "two"}};
+  for (auto [name, model] :
+       {bench::Case{"daily cycle", movement(3)}, {"and a covariate", covariate}}) {
+    for (const Index count : {1, 1000}) {
+      const Tracks tracks = simulate(model, even_layout(1000000, count), 3).tracks;
+      Model blank = model;
+      blank.forget_values();
+      table.row(name, count);
+      for (const int workers : {1, 2}) {
+        const double seconds =
+            bench::median_seconds(5, [&] { fit_direct(blank, tracks, {.threads = workers}); });
+        table.add(io::rounded(1e3 * seconds, 3));
+      }
+    }
+  }
+  std::cout << table;
+}
+
+/// How the time grows with the levels of a random intercept, and with the size of a spline.
+void sparse() {
+  io::TextTable table{{"milliseconds", "search", "one fit", "intervals"}};
+  const auto add = [&](const std::string& name, const Model& model, const Tracks& tracks) {
+    Model fitted = model;
+    table.row(name, timed([&] { fitted = fit(model, tracks).model; }),
+              timed([&] { fit_direct(model, tracks); }));
+    table.add(timed([&] { static_cast<void>(Uncertainty{fitted, tracks}.parameters()); }));
+  };
+  for (const Index animals : {50, 500, 5000}) {
+    const Tracks herd = bench::simulated_herd(animals, 200);
+    Model model = Hmm{2, Gamma{"step"}};
+    model.add_effect("step", "mean", RandomIntercept{herd});
+    add(concatenate(animals, " animals of 200 rows"), model, herd);
+  }
+  const Tracks layout = even_layout(10000, 20);
+  const Model truth = bench::with_values(Hmm{3, LogNormal{"y"}, Spline{"heat", layout}});
+  const Tracks tracks = simulate(truth, layout, 3).tracks;
+  for (const int size : {10, 30, 100})
+    add(concatenate("spline of ", size),
+        Hmm{3, LogNormal{"y"}, Spline{"heat", tracks, {.size = size}}}, tracks);
+  std::cout << table;
 }
 
 /// A default fit, in a process of its own so that the peak memory is its.
@@ -130,7 +165,7 @@ void models(const std::string& folder) {
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv + 1, argv + argc);
   const std::map<std::string, void (*)()> plain{
-      {"features", features}, {"sizes", sizes}, {"threads", threads}};
+      {"features", features}, {"sizes", sizes}, {"threads", threads}, {"sparse", sparse}};
   if (words.size() == 1 && plain.contains(words[0])) {
     plain.at(words[0])();
   } else if (words.size() == 3 && words[0] == "rows") {

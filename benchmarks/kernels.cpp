@@ -19,38 +19,40 @@ const Tracks& layout() {
 
 /// `prepare(problem)` returns the work to be timed.
 template <class Prepare>
-void add(const std::string& label, const Model& model, int sets, Prepare prepare, Index ages = 0) {
+void add(const std::string& label, const Model& model, Prepare prepare, Index ages = 0) {
   benchmark::RegisterBenchmark(label.c_str(), [=](benchmark::State& state) {
     const Problem problem{model, simulate(model, layout(), 3).tracks, {.ages = ages}};
     auto work = prepare(problem);
     for ([[maybe_unused]] auto run : state) work();
+    double sets = 1;
+    if constexpr (requires { work.sets(); }) sets = work.sets();
     using Counter = benchmark::Counter;
-    state.counters["per_row"] = Counter(static_cast<double>(rows * sets),
-                                        Counter::kIsIterationInvariantRate | Counter::kInvert);
+    state.counters["per_row"] =
+        Counter(rows * sets, Counter::kIsIterationInvariantRate | Counter::kInvert);
   });
 }
 
 void add_passes(const std::string& name, const Model& model, Index ages = 0) {
-  for (const Lanes lanes : {Lanes::one_set(), Lanes::many_sets()}) {
-    add((lanes.many() ? "pass_many/" : "pass_one/") + name, model, lanes.sets(),
-        [=](const Problem& problem) { return bench::Gradient{problem, lanes}; }, ages);
-  }
+  add("pass/" + name, model, [](const Problem& problem) { return bench::Gradient{problem}; }, ages);
+  add(
+      "scouting/" + name, model, [](const Problem& problem) { return bench::Scouting{problem}; },
+      ages);
 }
 
 void add_sizes(int count) {
   const LogNormal y{"y"};
   const std::string size = concatenate("states:", count);
   const Model plain = bench::with_values(Hmm{count, y});
-  add("likelihood/" + size, plain, 1, [](const Problem& problem) {
+  add("likelihood/" + size, plain, [](const Problem& problem) {
     return [likelihood = Likelihood{problem}, point = problem.point()]() mutable {
       benchmark::DoNotOptimize(likelihood(point));
     };
   });
-  add("viterbi/" + size, plain, 1, [](const Problem& problem) {
+  add("viterbi/" + size, plain, [](const Problem& problem) {
     return [decoder = Viterbi{problem}, point = problem.point(),
             path = std::vector<int>(rows)]() mutable { decoder(point, path); };
   });
-  add("online_filter/" + size, plain, 1, [](const Problem& problem) {
+  add("online_filter/" + size, plain, [](const Problem& problem) {
     return [filter = std::make_shared<Filter>(problem.model),
             &logs = problem.observations.features[0]] {
       for (Index row = 0; row < rows; ++row) filter->push({std::exp(logs(row, 0))});

@@ -36,7 +36,8 @@ inline Tracks simulated_herd(Index animals, Index rows) {
   Random random{1, 8};
   Numbers steps;
   for (Index animal = 0; animal < animals; ++animal) {
-    const std::array means{40 * std::exp(0.2 * random.normal()), 600 * std::exp(0.3 * random.normal())};
+    const std::array means{40 * std::exp(0.2 * random.normal()),
+                           600 * std::exp(0.3 * random.normal())};
     for (Index row = 0, state = random.below(2); row < rows; ++row) {
       if (random.uniform() < 0.12) state = 1 - state;
       const double shape = square(means[state] / (state == 0 ? 30 : 350));
@@ -47,53 +48,67 @@ inline Tracks simulated_herd(Index animals, Index rows) {
   return tracks;
 }
 
-/// Forward, backward, statistics and gradient, for every set in the lanes.
+/// Forward, backward, statistics and gradient, as a fit from one start takes them.
 class Gradient {
  public:
-  Gradient(const Problem& problem, Lanes lanes)
-      : pass_(problem, lanes), sets_(lanes.sets(), Evaluation{problem.domain()}) {
+  explicit Gradient(const Problem& problem)
+      : pass_(detail::climbing_pass(problem, 1)), at_(problem.domain()) {
+    at_.point = problem.point();
+  }
+
+  void operator()() { pass_.run(at_); }
+
+ private:
+  Pass pass_;
+  Evaluation at_;
+};
+
+/// The same for all the starts that share a pass in a search.
+class Scouting {
+ public:
+  explicit Scouting(const Problem& problem)
+      : scouts_(problem), sets_(detail::Scouts::team_size(problem), Evaluation{problem.domain()}) {
     for (Evaluation& set : sets_) {
       set.point = problem.point();
       requests_.push_back({&set});
     }
   }
 
-  void operator()() { pass_.run(requests_); }
+  void operator()() { scouts_.run(requests_); }
+
+  [[nodiscard]] double sets() const { return static_cast<double>(sets_.size()); }
+  [[nodiscard]] double value() const { return sets_.back().value; }
 
  private:
-  Pass pass_;
+  detail::Scouts scouts_;
   std::vector<Evaluation> sets_;
   std::vector<detail::Request> requests_;
 };
 
-/// One EM iteration, E-step and M-step, for every set in the lanes, always from the same point.
+/// One EM iteration, E-step and M-step, always from the same point.
 class EmIteration {
  public:
-  EmIteration(const Problem& problem, Lanes lanes)
+  explicit EmIteration(const Problem& problem)
       : start_(problem.point()),
-        pass_(problem, lanes),
+        pass_(problem),
         m_step_(problem),
-        sets_(lanes.sets(), Evaluation{problem.domain()}),
-        expected_(lanes.sets(), m_step_.room()) {
-    for (int set = 0; set < lanes.sets(); ++set)
-      requests_.push_back({&sets_[set], &expected_[set]});
-  }
+        at_(problem.domain()),
+        expected_(m_step_.room()) {}
 
   void operator()() {
-    for (Evaluation& set : sets_) set.point = start_;
-    pass_.run(requests_);
-    for (const auto& [set, expected] : requests_) m_step_(*expected, set->point);
+    at_.point = start_;
+    pass_.run(at_, &expected_);
+    m_step_(expected_, at_.point);
   }
 
-  [[nodiscard]] const Vector& point() const { return sets_.back().point; }
+  [[nodiscard]] const Vector& point() const { return at_.point; }
 
  private:
   Vector start_;
   Pass pass_;
   detail::MStep m_step_;
-  std::vector<Evaluation> sets_;
-  std::vector<detail::Expectations> expected_;
-  std::vector<detail::Request> requests_;
+  Evaluation at_;
+  detail::Expectations expected_;
 };
 
 /// The median time of `work`, in seconds.

@@ -12,25 +12,31 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # The run-time kernels and the fitting code are compiled once, not in every program's every file.
-add_library(pugmark_compiled STATIC src/recursions.cpp src/fitting.cpp
-            src/curvature.cpp src/families.cpp src/levels.cpp)
-target_link_libraries(pugmark_compiled PUBLIC pugmark::pugmark $<TARGET_NAME_IF_EXISTS:pugmark::io>)
-target_compile_definitions(pugmark_compiled PUBLIC PUGMARK_COMPILED)
-# The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.
-target_compile_options(pugmark_compiled PUBLIC
-  -Wall -Wextra -Wpedantic -Wshadow $<$<CONFIG:Release>:-O2>)
+# `march` is the processor to compile for, or empty for the compiler's own choice.
+function(pugmark_compiled_library name march)
+  set(sources recursions.cpp fitting.cpp curvature.cpp families.cpp levels.cpp)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(${name} PUBLIC pugmark::pugmark $<TARGET_NAME_IF_EXISTS:pugmark::io>)
+  target_compile_definitions(${name} PUBLIC PUGMARK_COMPILED)
+  # The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.
+  target_compile_options(${name} PUBLIC -Wall -Wextra -Wpedantic -Wshadow $<$<CONFIG:Release>:-O2>)
+  if(march)
+    # A precompiled header loses the pragmas of numeric/intrinsics.hpp. The baseline build keeps these.
+    target_compile_options(${name} PUBLIC -march=${march}
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized -Wno-array-bounds>)
+  endif()
+  # Other projects' headers take most of the time of a small file, so they are parsed once.
+  target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/dependencies.hpp)
+endfunction()
 
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-march=native PUGMARK_HAS_MARCH_NATIVE)
 if(PUGMARK_NATIVE AND PUGMARK_HAS_MARCH_NATIVE)
-  target_compile_options(pugmark_compiled PUBLIC -march=native)
-  # A precompiled header loses the pragmas of numeric/intrinsics.hpp. The baseline build keeps these.
-  target_compile_options(pugmark_compiled PUBLIC
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized -Wno-array-bounds>)
+  pugmark_compiled_library(pugmark_compiled native)
+else()
+  pugmark_compiled_library(pugmark_compiled "")
 endif()
-
-# Other projects' headers take most of the time of a small file, so they are parsed once.
-target_precompile_headers(pugmark_compiled PRIVATE src/dependencies.hpp)
 
 function(pugmark_program name)
   add_executable(${name} ${ARGN})

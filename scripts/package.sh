@@ -19,6 +19,14 @@ for prefix in "$work"/usr "$work"/pugmark-*; do
     cd "$(mktemp -d -p "$work")"
     "$prefix/bin/pugmark" simulate "$prefix/share/doc/pugmark/examples/demo_model.json" --collar=0,50 -o collar.csv
     "$prefix/bin/pugmark" fit collar.csv --report report.html
+    if [[ $(uname -m) == x86_64 ]]; then
+      # The loader takes the build for this processor, and the others when they are all that it may.
+      level=$(ld.so --help | sed -n 's/^ *\(x86-64-v[34]\) (supported.*/\1/p' | head -n 1)
+      [[ $(ldd "$prefix/bin/pugmark") == *"${level:-pugmark}/libpugmark_command.so"* ]]
+      for without in -AVX512F -AVX2; do
+        GLIBC_TUNABLES=glibc.cpu.hwcaps=$without "$prefix/bin/pugmark" fit collar.csv | grep Log-likelihood
+      done
+    fi
     for holder in "Gael Guennebaud" "University of Cincinnati" "Niels Lohmann" "Mike Bostock"; do
       grep -q "$holder" "$prefix/share/doc/pugmark/NOTICES"
     done

@@ -2,7 +2,7 @@ find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
                diagnostics coverage preparation io times model_file docs reference movehmm effects families dwell constraints
-               chains clock progress smooths levels zeros curves checks forecast scale random_models fuzz study)
+               chains clock progress smooths levels zeros curves checks forecast scale random_models fuzz study stretches sparse)
 if(NOT TARGET pugmark::io)
   list(REMOVE_ITEM all_suites io times model_file docs chains clock reference movehmm random_models fuzz study)
 endif()

@@ -26,8 +26,8 @@ def median_seconds(runs: int, work: Callable[[], object]) -> float:
     return statistics.median(times)
 
 
-def agree(what: str, theirs: float, ours: float) -> None:
-    if not abs(theirs - ours) < 1e-6:
+def agree(what: str, theirs: float, ours: float, tolerance: float = 1e-6) -> None:
+    if not abs(theirs - ours) < tolerance:
         sys.exit(f"{what} differs: {theirs} against pugmark's {ours}")
 
 
@@ -44,19 +44,22 @@ def gaussian_hmm(model: Json, iterations: int) -> GaussianHMM:
     return hmm
 
 
-def compare_passes(ours: Json, x: np.ndarray, lanes: int) -> None:
+def compare_passes(ours: Json, x: np.ndarray) -> None:
     hmm = gaussian_hmm(ours["model"], 1)
     agree("hmmlearn's log-likelihood", hmm.score(x), ours["log_likelihood"])
     agree("hmmlearn's path", np.abs(hmm.decode(x)[1] - ours["path"]).sum(), 0)
-    for value in ours["after_em"]:
-        agree("hmmlearn's EM iteration", gaussian_hmm(ours["model"], 1).fit(x).score(x), value)
+    agree("hmmlearn's log-likelihood", hmm.score(x), ours["scouted"], 0.01)
+    after_em = gaussian_hmm(ours["model"], 1).fit(x).score(x)
+    agree("hmmlearn's EM iteration", after_em, ours["after_em"])
     em = median_seconds(9, lambda: gaussian_hmm(ours["model"], 50).fit(x)) / 50
     score = median_seconds(201, lambda: hmm.score(x))
     decode = median_seconds(201, lambda: hmm.decode(x))
     seconds = ours["seconds"]
     for work, key, other in [
-        ("EM iteration", "em_one", em),
-        (f"EM iteration, per set of {lanes}", "em_many", em),
+        ("EM iteration", "em", em),
+        ("gradient", "gradient", em),
+        ("scouting pass, per start", "scouting", em),
+        ("online filter", "filter", score),
         ("log-likelihood", "likelihood", score),
         ("log-likelihood, with preparation", "likelihood_unprepared", score),
         ("Viterbi", "viterbi", decode),
@@ -102,11 +105,10 @@ def compare_fits(ours: Json) -> None:
         "\n| fit of panther 1, sinusoidal | log-likelihood | seconds | speed |\n|---|---|---|---|"
     )
     print(f"| depmixS4 {version}, 3 states, one start | {own - jacobian:.3f} | {seconds:.1f} | |")
-    for fit in [{"name": "3 states, the same start", **ours}, *ours.get("searches", [])]:
-        print(
-            f"| pugmark, {fit['name']} | {fit['log_likelihood']:.3f} | {fit['seconds']:.4f} "
-            f"| {seconds / fit['seconds']:,.0f}x |"
-        )
+    print(
+        f"| pugmark, the same start | {ours['log_likelihood']:.3f} | {ours['seconds']:.4f} "
+        f"| {seconds / ours['seconds']:,.0f}x |"
+    )
 
 
 def main() -> None:
@@ -116,14 +118,7 @@ def main() -> None:
         f"| ns per row | states | hmmlearn {hmmlearn.__version__} | pugmark | speed |\n|---|---|---|---|---|"
     )
     for passes in ours["passes"]:
-        compare_passes(passes, x, ours["lanes"])
-    print("\n| sinusoidal pass over homogeneous | one set | a vector of sets |\n|---|---|---|")
-    for passes in ours["passes"]:
-        ratios = [
-            passes["seconds"][f"sinusoidal_{k}"] / passes["seconds"][f"pass_{k}"]
-            for k in ("one", "many")
-        ]
-        print(f"| {passes['states']} states | {ratios[0]:.2f} | {ratios[1]:.2f} |")
+        compare_passes(passes, x)
     compare_fits(ours["fit"])
 
 

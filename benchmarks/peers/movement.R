@@ -18,7 +18,8 @@ buffalo <- with(prepared, data.frame(
 ))
 panthers <- read.csv(file.path(arguments[4], "panther.csv"))
 panther <- with(panthers[panthers$animal_id == 1, ], data.frame(
-  ID = 1, step = ifelse(Steplength.m. > 0, Steplength.m., NA), hour = as.integer(sub(":.*", "", Time))
+  ID = 1, step = ifelse(Steplength.m. > 0, Steplength.m., NA),
+  hour = as.integer(sub(":.*", "", Time))
 ))
 tables <- list(buffalo = buffalo, cilla = buffalo[prepared$id == "Cilla", ], panther = panther)
 for (name in names(tables)) write.csv(tables[[name]], paste0(name, ".csv"), row.names = FALSE)
@@ -33,7 +34,7 @@ start_of <- function(name, states) {
 }
 
 # LaMa's Gamma[, , t] leads into row t. Taping is not timed.
-fit_lama <- function(name, states, logged, log_density, matrices) {
+fit_lama <- function(name, states, logged, log_density, matrices, ...) {
   data <- tables[[name]]
   start <- start_of(name, states)
   start$emission[logged, ] <- log(start$emission[logged, ])
@@ -42,7 +43,7 @@ fit_lama <- function(name, states, logged, log_density, matrices) {
     densities <- AD(matrix(0, nrow(data), states))
     for (j in seq_len(states)) densities[, j] <- exp(log_density(data, p$emission[, j]))
     tracks <- if (length(unique(data$ID)) > 1) data$ID
-    -forward(delta / sum(delta), matrices(data, t(p$logits)), densities, trackID = tracks)
+    -forward(delta / sum(delta), matrices(data, t(p$logits)), densities, tracks, ...)
   }
   taped <- MakeADFun(objective, c(start, list(initial = rep(0, states - 1))), silent = TRUE)
   agree("LaMa's log-likelihood", -taped$fn(taped$par), ours(paste0(name, "_fit"))[1], 1e-5)
@@ -64,7 +65,7 @@ lama_buffalo <- function(name) {
 lama_panther <- function() {
   fit_lama("panther", 5, 2, function(data, p) {
     where_seen(data$step, function(y) dnorm(log(y), p[1], exp(p[2]), log = TRUE) - log(y))
-  }, function(data, beta) tpm(beta, cbind(1, daily(0:23)), byrow = TRUE)[, , data$hour + 1])
+  }, function(data, beta) tpm(beta, cbind(1, daily(0:23)), byrow = TRUE), tod = panther$hour + 1)
 }
 
 cilla <- cbind(tables$cilla, daily(tables$cilla$hour))

@@ -40,8 +40,6 @@ Json time_passes(int count, const Tracks& tracks) {
   const Normal y{"log_step"};
   const Model model = fit_em(Hmm{count, y}, tracks, {.max_iterations = 10}).model;
   const Problem problem{model, tracks};
-  const Problem periodic{
-      fit_em(Hmm{count, y, Sinusoidal{"hour"}}, tracks, {.max_iterations = 10}).model, tracks};
   const Vector point = problem.point();
   Likelihood likelihood{problem};
   Viterbi decoder{problem};
@@ -52,33 +50,22 @@ Json time_passes(int count, const Tracks& tracks) {
       {"likelihood_unprepared",
        bench::median_seconds(runs, [&] { log_likelihood(model, tracks); })},
       {"viterbi_unprepared", bench::median_seconds(runs, [&] { viterbi(model, tracks); })}};
-  Numbers after_em;
-  for (const Lanes lanes : {Lanes::one_set(), Lanes::many_sets()}) {
-    const std::string suffix = lanes.many() ? "_many" : "_one";
-    bench::EmIteration plain{problem, lanes};
-    bench::Gradient homogeneous{problem, lanes};
-    bench::Gradient sinusoidal{periodic, lanes};
-    seconds["pass" + suffix] = bench::median_seconds(runs, [&] { homogeneous(); }) / lanes.sets();
-    seconds["sinusoidal" + suffix] =
-        bench::median_seconds(runs, [&] { sinusoidal(); }) / lanes.sets();
-    seconds["em" + suffix] = bench::median_seconds(runs, [&] { plain(); }) / lanes.sets();
-    after_em.push_back(likelihood(plain.point()));
-  }
+  bench::EmIteration em{problem};
+  bench::Gradient gradient{problem};
+  bench::Scouting scouting{problem};
+  Filter filter{model};
+  seconds["em"] = bench::median_seconds(runs, [&] { em(); });
+  seconds["gradient"] = bench::median_seconds(runs, [&] { gradient(); });
+  seconds["scouting"] = bench::median_seconds(runs, [&] { scouting(); }) / scouting.sets();
+  seconds["filter"] = bench::median_seconds(21, [&] {
+    for (const double value : tracks.table().numbers("log_step")) filter.push({value});
+  });
   return {{"states", count},
           {"model", describe(model)},
           {"log_likelihood", likelihood(point)},
-          {"after_em", after_em},
+          {"scouted", scouting.value()},
+          {"after_em", likelihood(em.point())},
           {"path", path},
-          {"seconds", seconds}};
-}
-
-Json time_search(int count, const Tracks& tracks) {
-  FitSummary found;
-  const double seconds = bench::median_seconds(
-      3, [&] { found = fit(Hmm{count, LogNormal{"step"}, Sinusoidal{"hour"}}, tracks); });
-  return {{"name",
-           concatenate(count, " states, a search of ", found.evidence.fits, " fits on all cores")},
-          {"log_likelihood", found.log_likelihood},
           {"seconds", seconds}};
 }
 
@@ -89,7 +76,7 @@ Json time_fits(const Tracks& tracks) {
           {"fitted", describe(fitted.model)},
           {"log_likelihood", fitted.log_likelihood},
           {"seconds", bench::median_seconds(21, [&] { fit_direct(blank, tracks); })},
-          {"searches", {time_search(3, tracks), time_search(5, tracks)}},
+
           {"step", tracks.table().numbers("step")},
           {"hour", tracks.table().numbers("hour")}};
 }
@@ -100,8 +87,7 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw InputError("usage: bench_peers panther.csv");
   const Tracks panther = panther::read_animal(argv[1], "1");
   const Tracks complete = complete_rows(panther);
-  std::cout << Json{{"lanes", pack_width},
-                    {"log_step", complete.table().numbers("log_step")},
+  std::cout << Json{{"log_step", complete.table().numbers("log_step")},
                     {"passes", {time_passes(3, complete), time_passes(5, complete)}},
                     {"fit", time_fits(panther)}};
 } catch (const std::exception& error) {

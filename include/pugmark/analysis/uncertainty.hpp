@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <utility>
 #include <vector>
 
 namespace pugmark::inline PUGMARK_ISA {
@@ -77,42 +78,99 @@ class Uncertainty {
     detail::require_level(options.level);
   }
 
+  using Kind = detail::Curvature::Kind;
+
+  using At = std::function<Vector(const Vector& point)>;
+
+  /// How one value moves along the curvature's directions.
+  struct Spread {
+    std::array<double, 3> variances{};            // by kind of direction
+    Vector slopes;                                // along the measured ones; else 0
+    std::vector<std::pair<Index, double>> local;  // along the measured local ones that move it
+  };
+
   [[nodiscard]] std::vector<Estimate> propagate(const std::function<Vector(const Model&)>& function,
                                                 const std::function<Link(Index)>& link_of) const {
     constexpr double step = 1e-3;  // of a standard error
     const Vector values = function(model_);
     Model moved = model_;
-    const auto at = [&](Index direction, double distance) {
-      moved.parameters() =
-          coordinates_.parameters(point_ + distance * curvature_.directions.col(direction));
+    const At at = [&](const Vector& point) {
+      moved.parameters() = coordinates_.parameters(point);
       return function(moved);
     };
-    std::vector<std::array<double, 3>> variances(values.size());  // by kind of direction
-    Matrix slopes = Matrix::Zero(curvature_.directions.cols(), values.size());  // in measured ones
-    for (Index d = 0; d < curvature_.directions.cols(); ++d) {
-      const Vector ahead = at(d, step);
-      const Vector behind = at(d, -step);
+    std::vector<Spread> spreads(values.size(),
+                                {{}, Vector::Zero(curvature_.directions.cols()), {}});
+    const auto follow = [&](const Vector& direction, Kind kind, auto record) {
+      const Vector ahead = at(point_ + step * direction);
+      const Vector behind = at(point_ - step * direction);
       for (Index k = 0; k < values.size(); ++k) {
         const Link link = link_of(k);
         const double change =
             detail::to_link_scale(link, ahead[k]) - detail::to_link_scale(link, behind[k]);
         const double slope = (link == Link::angle ? wrap_angle(change) : change) / (2 * step);
-        variances[k][static_cast<int>(curvature_.kinds[d])] += square(slope);
-        if (curvature_.kinds[d] == detail::Curvature::Kind::measured) slopes(d, k) = slope;
+        spreads[k].variances[static_cast<int>(kind)] += square(slope);
+        if (kind == Kind::measured && slope != 0) record(spreads[k], slope);
       }
+    };
+    for (Index d = 0; d < curvature_.directions.cols(); ++d) {
+      follow(curvature_.directions.col(d), curvature_.kinds[d],
+             [&](Spread& own, double slope) { own.slopes[d] = slope; });
+    }
+    for (const Index d : local_directions_that_move(at)) {
+      follow(local_move({d, 1}), curvature_.local[d].kind,
+             [&](Spread& own, double slope) { own.local.emplace_back(d, slope); });
     }
     std::vector<Estimate> estimates;
     for (Index k = 0; k < values.size(); ++k)
-      estimates.push_back(
-          estimate(values[k], link_of(k), variances[k], detail::column_of(slopes, k)));
+      estimates.push_back(estimate(values[k], link_of(k), spreads[k]));
     return estimates;
   }
 
+  /// The sum of some local directions: the first whole, and the others in unequal parts, so that
+  /// their effects do not cancel.
+  [[nodiscard]] Vector local_move(Range some) const {
+    Vector move = Vector::Zero(point_.size());
+    for (Index d = 0; d < some.size; ++d) {
+      for (const auto& [k, length] : curvature_.local[some.first + d].moves)
+        move[k] += length / std::sqrt(1 + static_cast<double>(d));
+    }
+    return move;
+  }
+
+  /// Most functions depend on few of thousands of levels, or none. Halving finds them.
+  [[nodiscard]] std::vector<Index> local_directions_that_move(const At& at) const {
+    std::vector<Index> found;
+    if (curvature_.local.empty()) return found;
+    const Vector still = at(point_);
+    const auto same = [](double a, double b) { return a == b || (is_missing(a) && is_missing(b)); };
+    for (std::vector<Range> open{{0, std::ssize(curvature_.local)}}; !open.empty();) {
+      const Range some = open.back();
+      open.pop_back();
+      if (std::ranges::equal(detail::to_span(at(point_ + 1e-3 * local_move(some))),
+                             detail::to_span(still), same))
+        continue;
+      if (some.size > 8) {
+        open.push_back({some.first + some.size / 2, some.size - some.size / 2});
+        open.push_back({some.first, some.size / 2});
+      }
+      for (Index d = some.first; some.size <= 8 && d < some.end(); ++d) found.push_back(d);
+    }
+    return found;
+  }
+
+  [[nodiscard]] double degrees_of_freedom(const Spread& spread) const {
+    if (freedom_.unlimited()) return infinity;
+    Vector covariances = detail::times(curvature_.directions, spread.slopes);
+    for (const auto& [d, slope] : spread.local) {
+      for (const auto& [k, length] : curvature_.local[d].moves) covariances[k] += slope * length;
+    }
+    return freedom_(spread.variances[0], covariances);
+  }
+
   /// A value has no standard error if flat directions would give it more variance than the others.
-  [[nodiscard]] Estimate estimate(double value, Link link, const std::array<double, 3>& variances,
-                                  detail::ConstSlice slopes) const {
+  [[nodiscard]] Estimate estimate(double value, Link link, const Spread& spread) const {
     using Note = Estimate::Note;
-    const auto [measured, boundary, unidentified] = variances;
+    const auto [measured, boundary, unidentified] = spread.variances;
     const bool extreme = link == Link::logit && std::abs(logit(value)) > 30;
     if (extreme || !std::isfinite(measured + boundary + unidentified))
       return {.value = value, .note = Note::boundary};
@@ -124,7 +182,8 @@ class Uncertainty {
     if (measured == 0) return {.value = value, .note = Note::fixed};
     const double error = std::sqrt(measured);
     const double centre = detail::to_link_scale(link, value);
-    const double reach = error * detail::student_quantile(freedom_(slopes), (1 + level_) / 2);
+    const double reach =
+        error * detail::student_quantile(degrees_of_freedom(spread), (1 + level_) / 2);
     if (link == Link::angle && reach >= pi) return {value, error, -pi, pi};
     return {value, error * detail::link_slope(link, value),
             detail::from_link_scale(link, centre - reach),

@@ -19,8 +19,8 @@ struct LocalFit {
   Vector start;
 
   LocalFit(const Model& model, const Tracks& tracks, int threads)
-      : problem(model, tracks), rule(problem, tracks, threads) {
-    problem.require_observations();
+      : problem(model, tracks, {.threads = threads}), rule(problem, tracks, threads) {
+    problem.require_fittable();
     start = problem.coordinates.point(model.has_values() ? model.parameters()
                                                          : Starts{problem, tracks}.even());
     check_known_states(problem, tracks, start);

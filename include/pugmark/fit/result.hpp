@@ -2,6 +2,7 @@
 
 #include <pugmark/model/hmm.hpp>
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -76,6 +77,9 @@ struct FitSummary {
   std::string message;  ///< unless it converged, what happened and what to try
   Evidence evidence;
   std::vector<FittedSmooth> smooths{};
+  /// The transitions (from, to) whose logits run to infinity at this maximum. The likelihood has
+  /// reached its limit, but those coefficients are only where the fit stopped.
+  std::vector<std::array<int, 2>> runaway_logits{};
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
   /// Whether its likelihood is that of a sound model, converged or not.

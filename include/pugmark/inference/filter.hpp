@@ -6,13 +6,15 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 namespace pugmark::inline PUGMARK_ISA {
 
-/// State probabilities as the rows arrive, one at a time. push() allocates nothing. It works in
-/// logs, as it cannot go back over the rows should anything underflow.
+/// State probabilities as the rows arrive, one at a time. push() allocates nothing. As it cannot
+/// go back over the rows should anything underflow, it works in logs while any state is improbable.
 class Filter {
  public:
   /// A stationary start that depends on covariates needs `first`: the first row, as push() takes
@@ -21,16 +23,18 @@ class Filter {
       : model_(model),
         reader_(model_),
         observations_(model_),
-        densities_(model_, observations_, lanes),
-        table_(lanes, 1, model.states()),
-        matrix_(lanes, 1, Index{model.states()} * model.states()),
+        densities_(model_, observations_, copies),
+        table_(copies, 1, model.states()),
         terms_(std::ssize(model.transition().terms())),
         logs_(model.states()),
         probabilities_(model.states()),
+        plain_history_(3 * Index{model.states()}),
         groups_(model.groups()) {
     model.require_values();
     prepare(first);
-    densities_.load(0, model_.parameters().emission);
+    make_tables();
+    for (int set = 0; set < copies.sets(); ++set)
+      densities_.load(set, model_.parameters().emission);
     densities_.begin();
     reset();
   }
@@ -46,24 +50,7 @@ class Filter {
   /// given all the rows so far. A row that is refused changes nothing.
   const Vector& push(std::span<const double> row) {
     reader_.read(row, rows_, observations_, terms_);
-    const double removed = densities_.fill({0, 1}, detail::Arithmetic::log, table_)[0];
-    for (int g = 0; g < model_.groups(); ++g) advance(g);
-    const Index after = phases_.size() + phases_.states;
-    logs_.setConstant(-infinity);
-    for (Index g = 0; g < groups_.size(); ++g) {
-      for (Index j = 0; j < logs_.size(); ++j)
-        logs_[j] = Logs::plus(logs_[j], scales_(g, 1) + history_(after + j, g));
-    }
-    const double total = detail::log_normalise(logs_);
-    if (!std::isfinite(total))
-      throw InputError("row ", rows_ + 1, " has probability 0 under this model; make it missing");
-    for (Index g = 0; g < groups_.size(); ++g) {
-      history_.col(g).head(phases_.size()) = history_.col(g).segment(after, phases_.size());
-      groups_[g] = std::exp(scales_(g, 1) + scales_(g, 2) - total);
-    }
-    scales_.col(0) = scales_.col(1).array() - total;
-    for (Index j = 0; j < logs_.size(); ++j) probabilities_[j] = std::exp(logs_[j]);
-    log_likelihood_ += removed + total;
+    if (!plain_ || !advance_plainly()) advance_in_logs();
     ++rows_;
     return probabilities_;
   }
@@ -74,7 +61,7 @@ class Filter {
   [[nodiscard]] const Vector& probabilities() const { return probabilities_; }
   [[nodiscard]] const Vector& group_probabilities() const { return groups_; }
   /// The log-likelihood of the rows so far.
-  [[nodiscard]] double log_likelihood() const { return log_likelihood_; }
+  [[nodiscard]] double log_likelihood() const { return log_likelihood_ + std::log(unlogged_); }
 
   /// Forgets the rows, to start on another individual.
   void reset() {
@@ -88,11 +75,17 @@ class Filter {
         probabilities_[j] += groups_[g] * std::exp(initials_[g].at(0, j, 0));
     }
     log_likelihood_ = 0;
+    unlogged_ = 1;
     rows_ = 0;
+    plain_ = false;
   }
 
  private:
   static constexpr Lanes lanes = Lanes::one_set();
+  // A row's values are written singly, and a pack that is read across them would wait for the
+  // memory. So each is broadcast to a vector of equal sets, whose first the recursion reads.
+  static constexpr Lanes copies = Lanes::many_sets();
+  static constexpr double improbable = 1e-150;
   using Logs = detail::Semiring<detail::Arithmetic::log, double>;
 
   /// Takes the initial distributions and dwell times from a chain over the first row alone.
@@ -136,28 +129,96 @@ class Filter {
     return bare;
   }
 
-  void advance(int group) {
-    const int n = model_.states();
-    const bool constant = model_.transition().inputs().empty() && model_.groups() == 1 && rows_ > 0;
-    for (int from = 0; from < n && !constant; ++from) {
-      model_.log_transitions(terms_, from, group, logs_);
-      for (int to = 0; to < n; ++to) matrix_.at(0, from * n + to, 0) = logs_[to];
+  /// A table of one matrix for each group, which takes the terms as they are.
+  void make_tables() {
+    const Index n = model_.states();
+    const Index origins = model_.parameters().origins();
+    design_.terms.setZero(1 + detail::DesignTerms::padding, terms_.size());
+    for (const Matrix& logits : model_.standardised(model_.parameters().logits)) {
+      Numbers point;
+      for (Index move = 0; move < origins * n; ++move) {
+        const detail::ConstSlice own = detail::column_of(logits, move);
+        if (move / n != move % n) point.insert(point.end(), own.begin(), own.end());
+      }
+      tables_.push_back(model_.transition().rule().table({&design_, n, origins, copies, 1, 0, 0}));
+      for (int set = 0; set < copies.sets(); ++set)
+        tables_.back()->load(set, detail::to_vector(point));
     }
+  }
+
+  /// Readies the row's densities and matrices. Returns the log of what the densities are relative
+  /// to.
+  double fill(detail::Arithmetic arithmetic) {
+    if (std::exchange(filled_in_, arithmetic) != arithmetic ||
+        !model_.transition().inputs().empty()) {
+      for (Index k = 0; k < terms_.size(); ++k) design_.terms(0, k) = terms_[k];
+      for (const auto& table : tables_) table->fill({0, 1}, arithmetic);
+    }
+    return densities_.fill({0, 1}, arithmetic, table_)[0];
+  }
+
+  /// Takes one group's recursion over the row.
+  detail::ForwardSums step(detail::Arithmetic arithmetic, int group, double* history) {
     const std::int32_t move = rows_ == 0 ? ~0 : 0;
     const detail::ChainBlock steps{.phases = phases_,
                                    .rows = 1,
                                    .moves = &move,
-                                   .matrices = matrix_.numbers(),
+                                   .matrices = tables_[group]->matrices.numbers(),
                                    .initials = initials_[group].numbers(),
                                    .dwells = dwells_.data(),
-                                   .history = &history_(0, group)};
+                                   .history = history};
     detail::ForwardSums sums;
-    double removed = 0;
+    double log_scale = 0;
     model_.recursions()
-        .choose(detail::Arithmetic::log, lanes)
-        .forward(steps, table_.numbers(), sums, &removed);
-    scales_(group, 1) = scales_(group, 0) + removed;
-    scales_(group, 2) = sums.total[0];
+        .choose(arithmetic, lanes)
+        .forward(steps, table_.numbers(), sums, &log_scale);
+    return sums;
+  }
+
+  /// False if a state came near to underflow. The vector before the row is then ready in logs.
+  bool advance_plainly() {
+    const Index n = probabilities_.size();
+    const double removed = fill(detail::Arithmetic::scaled);
+    for (Index j = 0; j < n; ++j) plain_history_[j] = probabilities_[j];
+    const detail::ForwardSums sums = step(detail::Arithmetic::scaled, 0, plain_history_.data());
+    const double* const after = &plain_history_[2 * n];
+    if (!std::all_of(after, after + n, [](double own) { return own > improbable; })) {
+      for (Index j = 0; j < n; ++j) history_(j, 0) = std::log(probabilities_[j]);
+      scales_(0, 0) = 0;
+      return false;
+    }
+    for (Index j = 0; j < n; ++j) probabilities_[j] = after[j] / sums.total[0];
+    log_likelihood_ += removed + sums.log_scale[0];
+    unlogged_ *= sums.total[0];
+    if (unlogged_ < improbable || unlogged_ > 1 / improbable)
+      log_likelihood_ += std::log(std::exchange(unlogged_, 1));
+    return true;
+  }
+
+  void advance_in_logs() {
+    const double removed = fill(detail::Arithmetic::log);
+    for (int g = 0; g < model_.groups(); ++g) {
+      const detail::ForwardSums sums = step(detail::Arithmetic::log, g, &history_(0, g));
+      scales_(g, 1) = scales_(g, 0) + sums.log_scale[0];
+      scales_(g, 2) = sums.total[0];
+    }
+    const Index after = phases_.size() + phases_.states;
+    logs_.setConstant(-infinity);
+    for (Index g = 0; g < groups_.size(); ++g) {
+      for (Index j = 0; j < logs_.size(); ++j)
+        logs_[j] = Logs::plus(logs_[j], scales_(g, 1) + history_(after + j, g));
+    }
+    const double total = detail::log_normalise(logs_);
+    if (!std::isfinite(total))
+      throw InputError("row ", rows_ + 1, " has probability 0 under this model; make it missing");
+    for (Index g = 0; g < groups_.size(); ++g) {
+      history_.col(g).head(phases_.size()) = history_.col(g).segment(after, phases_.size());
+      groups_[g] = std::exp(scales_(g, 1) + scales_(g, 2) - total);
+    }
+    scales_.col(0) = scales_.col(1).array() - total;
+    for (Index j = 0; j < logs_.size(); ++j) probabilities_[j] = std::exp(logs_[j]);
+    log_likelihood_ += removed + total;
+    plain_ = model_.groups() == 1 && phases_.ages == 0 && probabilities_.minCoeff() > improbable;
   }
 
   Model model_;
@@ -165,10 +226,13 @@ class Filter {
   detail::Observations observations_;
   detail::Densities densities_;
   detail::PackTable table_;
-  detail::PackTable matrix_;
+  detail::DesignTerms design_;
+  std::vector<std::unique_ptr<detail::TransitionTable>> tables_;
+  std::optional<detail::Arithmetic> filled_in_;
   Vector terms_;
   Vector logs_;
   Vector probabilities_;
+  Vector plain_history_;
   Vector groups_;
   detail::Phases phases_;
   std::vector<detail::PackTable> initials_;
@@ -177,7 +241,9 @@ class Filter {
   Matrix scales_;   // per group, in logs: what the vector before and after stand for, and the
                     // latter's total
   double log_likelihood_ = 0;
+  double unlogged_ = 1;  // a further factor of the likelihood
   Index rows_ = 0;
+  bool plain_ = false;  // whether the probabilities hold all that is known, and not the history
 };
 
 }  // namespace pugmark::inline PUGMARK_ISA

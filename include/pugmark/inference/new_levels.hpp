@@ -18,6 +18,27 @@ struct LevelEstimates {
   double integration_cost = 0;  ///< summed over the levels
 };
 
+/// For each of some labels in a column, the rows of the tracks that it occurs in.
+inline std::vector<RowList> rows_of_levels(const Tracks& tracks, const std::string& column,
+                                           const Names& wanted) {
+  const Labels labels = tracks.table().labels(column);
+  const NameIndex index{wanted};
+  std::vector<Index> places;
+  for (const std::string& label : labels.levels) places.push_back(index.find(label));
+  std::vector<RowList> all(wanted.size());
+  for (const Tracks::Track& track : tracks.tracks()) {
+    const auto rows = tracks.rows(track);
+    for (const auto row : rows) {
+      const Index place =
+          labels.codes[row] == Labels::missing_code ? -1 : places[labels.codes[row]];
+      if (place >= 0 && (all[place].empty() || all[place].back() != rows.back()))
+        all[place].insert(all[place].end(), rows.begin(), rows.end());
+    }
+  }
+  for (RowList& own : all) std::ranges::sort(own);
+  return all;
+}
+
 /// Estimates these levels' intercepts, each from the tracks that it occurs in. A template only so
 /// that a build can compile it once.
 template <class = void>
@@ -26,19 +47,28 @@ LevelEstimates estimate_levels(Model& model, const Tracks& tracks, const Levels&
   LevelEstimates all;
   for (const auto& entry : levels) {
     const Names& wanted = entry.second;
-    const Labels labels = tracks.table().labels(entry.first);
+    const std::vector<RowList> rows = rows_of_levels(tracks, entry.first, wanted);
     const Model before = model;
+    // A level that shares no track is fitted in a model with only itself and one more, as a random
+    // intercept needs two. Every formula must have both.
+    const Names known = random_levels(model).at(entry.first);
+    const bool is_independent = entry.first == independent_levels(model, tracks) &&
+                                std::ranges::all_of(model.formulas(), [&](const Formula* terms) {
+                                  const std::size_t own = terms->random_levels(entry.first).size();
+                                  return own == 0 || own == known.size();
+                                });
+    Model small = before;
+    if (is_independent) small.take_levels({{entry.first, {known[0], known[1]}}}, before);
     std::vector<LevelEstimates> each(wanted.size());
     ProgressCounter counter{progress, Progress::Stage::smoothing, std::ssize(wanted)};
     parallel_for(std::ssize(wanted), threads, [&](Index k, int /*worker*/) {
-      const auto code = std::ranges::find(labels.levels, wanted[k]) - labels.levels.begin();
-      const auto has_level = [&](const Tracks::Track& track) {
-        return std::ranges::any_of(tracks.rows(track),
-                                   [&](auto row) { return labels.codes[row] == code; });
-      };
-      if (std::ranges::none_of(tracks.tracks(), has_level)) return;
-      LevelFit fit{before, tracks.only(has_level), {entry.first, wanted[k]}};
-      fit.write(model.parameters());  // each level has its own entries
+      if (rows[k].empty()) return;
+      Model own = small;
+      if (is_independent)
+        own.take_levels({{entry.first, {wanted[k], known[wanted[k] == known[0] ? 1 : 0]}}}, before);
+      LevelFit fit{
+          own, Tracks{tracks.table().take(rows[k]), tracks.keys()}, {entry.first, wanted[k]}};
+      fit.write(model);  // each level has its own entries
       each[k] = {fit.jumped(), fit.integration_cost()};
       counter.finish_item();
     });
@@ -68,17 +98,21 @@ inline Model with_drawn_levels(const Model& given, const Tracks& tracks, std::ui
   Model model = with_room_for(given, unseen);
   const PreparedData problem{model, tracks, {.observed = false}};
   Vector point = problem.point();
+  Intercepts drawn;
   for (const auto& [column, labels] : unseen) {
+    auto intercepts = intercepts_by_level(problem, column);
     for (const std::string& label : labels) {
       std::uint64_t stream = 0;
       for (const unsigned char letter : level_term(column, label))
         stream = Random::derive(stream, letter);
       Random random{seed, stream};
-      const LevelIntercepts own{problem, {column, label}};
-      for (const auto& one : own.all) point[one.coordinate] = one.sd * random.normal();
-      own.copy(problem.coordinates.parameters(point), model.parameters());
+      for (const Intercept& one : intercepts[label]) {
+        point[one.coordinate] = one.sd * random.normal();
+        drawn.push_back(one);
+      }
     }
   }
+  copy_intercepts(drawn, problem.model, problem.coordinates.parameters(point), model);
   return model;
 }
 

@@ -56,9 +56,9 @@ inline Matrix smoothed_probabilities(const Model& model, const Tracks& tracks) {
 namespace detail {
 
 template <class Visit>
-void each_filtered_sequence(const Problem& problem, Visit visit) {
+void each_filtered_sequence(const Problem& problem, const Vector& point, Visit visit) {
   Forward forward{problem, Lanes::one_set(), Forward::Memory::sequence};
-  forward.load(0, problem.point());
+  forward.load(0, point);
   forward.run_all(Arithmetic::scaled, [&](Range sequence) {
     require_possible(forward.outcome(0).log_likelihood);
     visit(forward, sequence);
@@ -68,9 +68,9 @@ void each_filtered_sequence(const Problem& problem, Visit visit) {
 /// For each row, `before(forward, row, whether a sequence starts)`, then `after(row, joint)` with
 /// what Forward::filter() gives.
 template <class Before, class After>
-void each_filtered_row(const Problem& problem, Before before, After after) {
+void each_filtered_row(const Problem& problem, const Vector& point, Before before, After after) {
   Matrix joint(2 * problem.model.states(), problem.model.groups());
-  each_filtered_sequence(problem, [&](Forward& forward, Range sequence) {
+  each_filtered_sequence(problem, point, [&](Forward& forward, Range sequence) {
     each_block(sequence, Lanes::one_set(), [&](Range block) {
       for (int group = 0; group < problem.model.groups(); ++group) forward.enter(group, block);
       for (Index row = block.first; row < block.end(); ++row) {
@@ -89,7 +89,7 @@ inline Matrix filtered_probabilities(const Model& model, const Tracks& tracks) {
   const Problem problem{model, tracks};
   Matrix result = Matrix::Zero(problem.rows(), model.states());
   detail::each_filtered_row(
-      problem, [](detail::Forward&, Index, bool) {},
+      problem, problem.point(), [](detail::Forward&, Index, bool) {},
       [&](Index row, const Matrix& joint) {
         for (Index g = 0; g < joint.cols(); ++g) {
           for (Index j = 0; j < result.cols(); ++j) result(tracks.order()[row], j) += joint(j, g);
@@ -122,7 +122,8 @@ inline Matrix predicted_probabilities(const Problem& problem, const Tracks& trac
       }
     }
   };
-  detail::each_filtered_row(problem, predict, [&](Index, const Matrix& joint) { last = joint; });
+  detail::each_filtered_row(problem, problem.point(), predict,
+                            [&](Index, const Matrix& joint) { last = joint; });
   return result;
 }
 

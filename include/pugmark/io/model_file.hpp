@@ -212,6 +212,8 @@ inline FitSummary summary_of(const Json& json) {
   for (const Json& smooth : fit.value("smooths", Json::array()))
     summary.smooths.push_back(
         {smooth.at("label"), smooth.at("penalty"), smooth.at("effective_parameters")});
+  for (const Json& move : fit.value("runaway_logits", Json::array()))
+    summary.runaway_logits.push_back({count_in(move.at(0)) - 1, count_in(move.at(1)) - 1});
   return summary;
 }
 

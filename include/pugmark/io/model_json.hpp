@@ -156,6 +156,8 @@ Json to_json(const Fitted<M>& fitted) {
   for (const auto& [label, penalty, count] : fitted.smooths)
     json["fit"]["smooths"].push_back(
         {{"label", label}, {"penalty", penalty}, {"effective_parameters", count}});
+  for (const auto [from, to] : fitted.runaway_logits)
+    json["fit"]["runaway_logits"].push_back({from + 1, to + 1});
   return json;
 }
 

@@ -124,4 +124,15 @@ inline std::string describe(const Evidence& evidence, double log_likelihood) {
   return text + ".";
 }
 
+/// That sentence, and another if some logits have no finite maximum.
+inline std::string describe_search(const FitSummary& fit) {
+  std::string moves;
+  for (const auto [from, to] : fit.runaway_logits)
+    moves += concatenate(moves.empty() ? "" : ", ", from + 1, " -> ", to + 1);
+  const std::string text = describe(fit.evidence, fit.log_likelihood);
+  if (moves.empty()) return text;
+  return concatenate(text, " At this maximum the logits of ", moves,
+                     " run to infinity, so read their probabilities, not their coefficients.");
+}
+
 }  // namespace pugmark::io

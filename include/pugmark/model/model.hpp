@@ -33,6 +33,7 @@ class Model : public detail::ModelStates {
     if (transition_.memoryless() && initial_ == Initial::Kind::estimated)
       initial_ = Initial::Kind::stationary;
     const Index moves = Index{transition_.memoryless() ? 1 : states} * states;
+    require_few_levels();
     require_size(moves * std::ssize(transition_.terms()));
     detail::Parameters& own = parameters();
     own.logits.emplace_back().setZero(std::ssize(transition_.terms()), moves);
@@ -228,17 +229,14 @@ class Model : public detail::ModelStates {
   }
 
   /// Gives the random intercepts more levels, whose coefficients start at 0.
-  void add_levels(const Levels& added) {
-    const Names before = transition_.terms();
-    transition_.add_levels(added);
-    Names terms = transition_.terms();
-    const std::vector<Index> places = detail::locate_names(before, terms);
-    for (Matrix& logits : parameters().logits) {
-      const Matrix old = std::exchange(logits, Matrix::Zero(std::ssize(terms), logits.cols()));
-      for (Index k = 0; k < old.size(); ++k)
-        logits(places[k % old.rows()], k / old.rows()) = old(k);
-    }
-    add_effect_levels(added);
+  void add_levels(const Levels& added) { change_levels({&added}); }
+
+  /// Gives the random intercepts of some columns only these of the levels in `whole`, a model like
+  /// this one, with its values. That takes no time for the levels that neither has.
+  void take_levels(const Levels& some, const Model& whole) {
+    change_levels({&some, true});
+    copy_rows_from(whole);
+    parameters().logits = logits_by_name(whole.transition_.terms(), whole.parameters().logits);
   }
 
   /// Renumbers the states, with their constraints: state k becomes what `order[k]` was.
@@ -262,6 +260,41 @@ class Model : public detail::ModelStates {
   }
 
  private:
+  void change_levels(const detail::LevelChange& change) {
+    const Names before = transition_.terms();
+    transition_.change_levels(change);
+    require_few_levels();
+    parameters().logits = logits_by_name(before, parameters().logits);
+    change_effect_levels(change);
+  }
+
+  /// Coefficients of other terms, for the chain's own. Those that they lack are 0.
+  [[nodiscard]] std::vector<Matrix> logits_by_name(const Names& terms,
+                                                   const std::vector<Matrix>& given) const {
+    const detail::NameIndex index{terms};
+    std::vector<Matrix> own(given.size(),
+                            Matrix::Zero(std::ssize(transition_.terms()), given[0].cols()));
+    for (Index k = 0; const std::string& term : transition_.terms()) {
+      const Index source = index.find(term);
+      for (std::size_t g = 0; g < own.size() && source >= 0; ++g) {
+        for (Index move = 0; move < own[g].cols(); ++move) own[g](k, move) = given[g](source, move);
+      }
+      ++k;
+    }
+    return own;
+  }
+
+  /// A chain works out every term for each of its matrices, so its cost grows with the levels
+  /// squared.
+  void require_few_levels() const {
+    constexpr Index most = 400;
+    for (const auto& [input, terms] : transition_.level_terms()) {
+      if (terms.size > most)
+        throw InputError("random(", transition_.inputs()[input].column, ") has ", terms.size,
+                         " levels; in the transitions a random intercept can have 2 to ", most);
+    }
+  }
+
   /// Makes room for the parameters of a chain's dwell times.
   void adopt_dwell(const Transition& chain) {
     if (states() < 2 || chain.memoryless())

@@ -35,8 +35,7 @@ inline std::string summary_text(study::Assessment& assessment, const study::Cont
   const Uncertainty& uncertainty = assessment.uncertainty(control);
   const std::vector<NamedParameter> parameters = uncertainty.parameters();
   std::ostringstream out;
-  out << status_text(fit) << io::describe(fit.evidence, fit.log_likelihood) << '\n'
-      << io::describe_fit(fit) << '\n';
+  out << status_text(fit) << io::describe_search(fit) << '\n' << io::describe_fit(fit) << '\n';
   if (const std::string& clock = assessment.data->record.clock; !clock.empty())
     out << "Clock: " << clock << ".\n";
   detail::write_parameters(out, parameters);
@@ -58,7 +57,7 @@ inline std::string summary_text(const Selection& selection, Criterion criterion 
         << counted(best->model.states(), "state") << "; " << emission_name(best->model) << "; "
         << chain_name(best->model) << ". Its knee point is at "
         << counted(selection.knee(best->model, criterion)->model.states(), "state") << ".\n"
-        << io::describe(best->evidence, best->log_likelihood) << '\n';
+        << io::describe_search(*best) << '\n';
   }
   return out.str();
 }

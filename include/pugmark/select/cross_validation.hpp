@@ -46,9 +46,10 @@ inline Levels unobserved_levels(const Model& model, const Tracks& tracks) {
       if (seen) observed[labels.codes[row]] = true;
       ++row;
     }
-    for (std::size_t k = 0; k < observed.size(); ++k) {
-      if (observed[k]) std::erase(names, labels.levels[k]);
-    }
+    const NameIndex index{labels.levels};
+    std::erase_if(names, [&](const std::string& name) {
+      return index.find(name) >= 0 && observed[index.find(name)];
+    });
   }
   return levels;
 }

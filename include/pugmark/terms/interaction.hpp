@@ -44,9 +44,9 @@ class Interaction {
     return all;
   }
 
-  [[nodiscard]] Interaction with_levels(const Levels& added) const {
+  [[nodiscard]] Interaction with_levels(const detail::LevelChange& change) const {
     Interaction wider = *this;
-    for (Side& side : wider.sides_) side.sum.add_levels(added);
+    for (Side& side : wider.sides_) side.sum.change_levels(change);
     return wider;
   }
 

@@ -27,6 +27,12 @@ struct Smooth {
 
 namespace detail {
 
+/// Levels for random intercepts to take, besides their own or in their place.
+struct LevelChange {
+  const Levels* levels;
+  bool replaces = false;
+};
+
 /// The name of the term that is 1 at one level of a column.
 inline std::string level_term(const std::string& column, const std::string& level) {
   return concatenate(column, "=", level);
@@ -103,8 +109,8 @@ concept HasLevels = requires(const P& policy) {
 
 /// Optional: the same policy with more levels, for labels that it has not seen.
 template <class P>
-concept TakesLevels = requires(const P& policy, const Levels& added) {
-  { policy.with_levels(added) } -> std::same_as<P>;
+concept TakesLevels = requires(const P& policy, const LevelChange& change) {
+  { policy.with_levels(change) } -> std::same_as<P>;
 };
 
 /// Optional: some terms are penalised.

@@ -11,7 +11,8 @@ namespace pugmark::inline PUGMARK_ISA {
 /// A normal random intercept for each level of a column. Its last level, the empty one, stands for
 /// the population. with_new_levels() gives a model the levels that it has not seen.
 struct RandomIntercept {
-  static constexpr std::size_t max_levels = 400;
+  static constexpr std::size_t max_levels = 20000;
+  static constexpr bool one_term_per_level = true;
 
   std::string column;
   Names values;
@@ -39,10 +40,11 @@ struct RandomIntercept {
   [[nodiscard]] std::vector<Smooth> smooths() const {
     return {{concatenate("random(", column, ")"), {0, std::ssize(values)}, penalty, column}};
   }
-  [[nodiscard]] RandomIntercept with_levels(const Levels& added) const {
-    RandomIntercept wider = *this;
-    if (added.contains(column)) detail::locate_names(added.at(column), wider.values);
-    return wider;
+  [[nodiscard]] RandomIntercept with_levels(const detail::LevelChange& change) const {
+    if (!change.levels->contains(column)) return *this;
+    RandomIntercept changed{column, change.replaces ? Names{} : values, penalty};
+    detail::locate_names(change.levels->at(column), changed.values);
+    return changed;
   }
 
   static void basis(std::span<const double> level, std::span<double> terms) {

@@ -26,34 +26,42 @@ extern template double student_quantile(double, double);
 class DegreesOfFreedom {
  public:
   DegreesOfFreedom(const Problem& problem, const Curvature& curvature) {
+    Vector local = Vector::Zero(curvature.directions.rows());  // variances, given the common ones
+    for (const Curvature::Local& direction : curvature.local) {
+      for (const auto& [k, move] : direction.moves) local[k] += move * move;
+    }
     for (const Penalty& penalty : problem.coordinates.penalties()) {
       const Smooth& smooth = penalty.smooth_in(problem.model);
       if (smooth.levels_of.empty() || !is_missing(smooth.penalty)) continue;
-      Variance& own = variances_.emplace_back();
-      own.loadings.resize(curvature.directions.cols(), std::ssize(penalty.coordinates));
-      for (Index k = 0; const Index coordinate : penalty.coordinates)
-        own.loadings.col(k++) =
-            std::sqrt(penalty.strength) * curvature.directions.row(coordinate).transpose();
       // The identity less the intercepts' covariance over their variance is what the data says of
-      // them.
-      for (Index k = 0; k < own.loadings.cols(); ++k) {
-        for (Index l = 0; l < own.loadings.cols(); ++l) {
-          const double entry =
-              (k == l ? 1 : 0) - dot(column_of(own.loadings, k), column_of(own.loadings, l));
-          own.trace += k == l ? entry : 0;
-          own.squares += entry * entry;
-        }
+      // them. That is a diagonal less the outer products of their loadings on the directions.
+      Variance own{penalty};
+      Matrix gram = Matrix::Zero(curvature.directions.cols(), curvature.directions.cols());
+      for (const Index k : penalty.coordinates) {
+        const Vector loadings =
+            std::sqrt(penalty.strength) * curvature.directions.row(k).transpose();
+        const double diagonal = 1 - penalty.strength * local[k];
+        own.trace += diagonal - dot(loadings, loadings);
+        own.squares += diagonal * (diagonal - 2 * dot(loadings, loadings));
+        for (Index d = 0; d < gram.cols(); ++d)
+          add_scaled(column_of(gram, d), loadings[d], loadings);
       }
+      own.squares += dot(gram, gram);
+      variances_.push_back(std::move(own));
     }
   }
 
-  /// The degrees of freedom of a value with these slopes along the curvature's directions.
-  double operator()(ConstSlice slopes) const {
+  /// Whether every standard error has infinitely many.
+  [[nodiscard]] bool unlimited() const { return variances_.empty(); }
+
+  /// The degrees of freedom of a value with this variance, and these covariances with the
+  /// coordinates.
+  double operator()(double variance, const Vector& covariances) const {
     double inverse = 0;
     for (const Variance& own : variances_) {
       double elasticity = 0;  // of the value's variance in this one
-      for (Index k = 0; k < own.loadings.cols(); ++k)
-        elasticity += square(dot(slopes, column_of(own.loadings, k))) / dot(slopes, slopes);
+      for (const Index k : own.penalty.coordinates)
+        elasticity += own.penalty.strength * square(covariances[k]) / variance;
       if (own.squares > 0)
         inverse += std::min(square(elasticity) / own.squares, own.squares / square(own.trace));
     }
@@ -62,7 +70,7 @@ class DegreesOfFreedom {
 
  private:
   struct Variance {
-    Matrix loadings;  // direction by intercept, in standard deviations between levels
+    Penalty penalty;
     double trace = 0;
     double squares = 0;  // twice the information on the log of the variance
   };

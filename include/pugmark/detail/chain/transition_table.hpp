@@ -86,14 +86,21 @@ class TransitionTableOf {
     for (Index k = 0; k < std::ssize(gradient_); ++k)
       result.gradient[first_coordinate_ + k] += lanes_.total(gradient_[k], set);
     const P* entry = information_.data();
-    for (Index from = 0; from < origins_; ++from) {
-      for (Index slot = 0; slot < states_ - 1; ++slot) {
-        for (Index other = 0; other <= slot; ++other) {
-          const auto part = [&](Index k, Index l) -> double& {
-            return result.information[first_block_ + from](slot * terms_ + k, other * terms_ + l);
-          };
-          for (const auto& [k, l] : design_->overlaps)
-            part(l, k) = part(k, l) += lanes_.total(*entry++, set);
+    for (Index move = 0; move < origins_ * (states_ - 1); ++move) {
+      const Index slot = move % (states_ - 1);
+      Matrix& block = result.information[first_block_ + move / (states_ - 1)];
+      const Index major = block.rows() / (states_ - 1);
+      for (Index other = 0; other <= slot; ++other) {
+        const auto part = [&](Index k, Index l) -> double& {
+          return block(slot * major + design_->places[k], other * major + design_->places[l]);
+        };
+        for (const auto& [k, l] : design_->overlaps) {
+          const double total = lanes_.total(*entry++, set);
+          if (design_->places[k] >= 0) {
+            part(l, k) = part(k, l) += total;
+          } else if (other == slot) {
+            result.lone_information[first_coordinate_ + move * terms_ + k] += total;
+          }
         }
       }
     }
@@ -152,8 +159,19 @@ class TransitionTableOf {
     const P* next = coefficients_.data() + from * slots * terms;
     for (Index slot = 0; slot < slots; ++slot) {
       Batch own = offset;
-      for (Index k = 0; k < terms; ++k)
-        each([&, coefficient = *next++](int q) { own[q] += coefficient * x[k][q]; });
+      const auto add = [&](Batch& sum, Index k) {
+        each([&, coefficient = *next++](int q) { sum[q] += coefficient * x[k][q]; });
+      };
+      Index k = 0;
+      if (terms > 8) {  // in two chains, as each addition waits for the last
+        Batch odd{};
+        for (; k + 1 < terms; k += 2) {
+          add(own, k);
+          add(odd, k + 1);
+        }
+        each([&](int q) { own[q] += odd[q]; });
+      }
+      for (; k < terms; ++k) add(own, k);
       visit(destination(from, slot), own);
     }
   }
@@ -241,7 +259,8 @@ class TransitionTableOf {
     for (Index k = 0; const auto& pair : design_->overlaps) {
       products_[k] =
           batch([&](int q) { return x_[pair[0]][q] * x_[pair[1]][q] * broadcast<P>(weight); });
-      if (terms_ < 12 || lanes_.total(inner(products_[k], products_[k]), 0) > 0)
+      if (terms_ < 12 || design_->places[pair[0]] < 0 ||
+          lanes_.total(inner(products_[k], products_[k]), 0) > 0)
         present_.push_back(k);
       ++k;
     }

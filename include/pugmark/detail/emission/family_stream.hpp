@@ -4,6 +4,7 @@
 #include <pugmark/detail/emission/stream.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace pugmark::detail {
 
@@ -29,8 +30,10 @@ class FamilyStream final : public Stream {
     }
   }
 
-  void coefficients(const Pack* parameters, Pack* result) const override {
-    std::ranges::copy(family_.coefficients(first<parameter_count>(parameters)), result);
+  [[gnu::flatten]] void coefficients(const Pack* parameters, Pack* result) const override {
+    const auto own = family_.coefficients(first<parameter_count>(parameters));
+#pragma GCC unroll 16
+    for (int k = 0; k < coefficient_count; ++k) result[k] = own[k];
   }
 
   [[gnu::flatten]] void add_log_densities(const StreamBlock& given, Pack* table) const override {
@@ -162,11 +165,12 @@ class FamilyStream final : public Stream {
     block.lanes.many() ? run(Lanes::many_sets()) : run(Lanes::one_set());  // no branch in the loop
   }
 
+  /// Element by element: std::copy moves a Pack in halves, which its next use must wait for.
   template <std::size_t Size, class T>
   static std::array<T, Size> first(const T* numbers) {
-    std::array<T, Size> result;
-    std::copy_n(numbers, Size, result.begin());
-    return result;
+    return [=]<std::size_t... K>(std::index_sequence<K...>) {
+      return std::array<T, Size>{numbers[K]...};
+    }(std::make_index_sequence<Size>{});
   }
   static ValuesOf<F> values(const double* parameters) { return first<parameter_count>(parameters); }
   template <class T>

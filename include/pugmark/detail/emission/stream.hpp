@@ -34,6 +34,13 @@ struct StreamBlock {
     return lanes.read(features + k * stride, pack);
   }
 
+  /// Some packs of the rows under one state's coefficients.
+  [[nodiscard]] StreamBlock some(Range range, const Pack* own) const {
+    StreamBlock part = one(range.first, own);
+    part.rows = range.size * (lanes.many() ? 1 : pack_width);
+    return part;
+  }
+
   /// One pack of the rows under one state's coefficients, from feature `first` on.
   [[nodiscard]] StreamBlock one(Index pack, const Pack* own, Index first = 0) const {
     StreamBlock part = *this;

@@ -24,6 +24,11 @@ class Cholesky {
 
   [[nodiscard]] bool keeps(Index k) const { return root_(k, k) > 0; }
 
+  /// What the coordinates before one leave of its diagonal entry.
+  [[nodiscard]] double remainder(Index k) const {
+    return keeps(k) ? 1 / (root_(k, k) * root_(k, k)) : 0;
+  }
+
   void solve(Slice vector) const {
     substitute(vector);
     for (Index k = root_.cols() - 1; k >= 0; --k)

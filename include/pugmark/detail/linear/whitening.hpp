@@ -14,6 +14,7 @@ struct Whitening {
   Matrix forward;             ///< coefficients of the terms, to coefficients of the whitened terms
   Matrix backward;            ///< the reverse, with 0 for a term that was left out
   std::vector<Index> places;  ///< of each term among the whitened ones, or -1
+  std::vector<bool> minor;  ///< for each whitened term, whether it is a large smooth's fine detail
 
   [[nodiscard]] Index rank() const { return forward.rows(); }
 };
@@ -75,7 +76,8 @@ Whitening whiten(Matrix& design, const Vector& weights, Predicate keeps) {
     places[term] = rank++;
   }
   if (rank < terms) design = corner(design, design.rows(), rank);
-  return {corner(forward, rank, terms), corner(backward, terms, rank), places};
+  return {corner(forward, rank, terms), corner(backward, terms, rank), places,
+          std::vector<bool>(rank)};
 }
 
 }  // namespace pugmark::detail

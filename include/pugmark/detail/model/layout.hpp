@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace pugmark::detail {
@@ -22,11 +24,12 @@ struct Margin {
 /// family's parameters and then its effects' coefficients, and one for the dwell times, if any.
 class Layout {
  public:
-  static constexpr Index max_part_size = 500;
+  static constexpr Index max_part_size = 500;  ///< besides random intercepts
 
   struct Row : Stream::Value {
     Link acts_through;  ///< for a coefficient, the link of its parameter; else its own
     bool coefficient;
+    bool of_level = false;  ///< one of a random intercept's, of which a row of data has one at most
   };
 
   /// A smooth within an effect. Its place among these is its row of Parameters::emission_penalties.
@@ -63,6 +66,11 @@ class Layout {
   [[nodiscard]] bool has_effects(std::size_t stream) const {
     return parts_[stream].size > streams_[stream]->size();
   }
+  /// How many of some rows are not of a level.
+  [[nodiscard]] Index common_rows(Range some) const {
+    return std::ranges::count(std::span{rows_}.subspan(some.first, some.size), false,
+                              &Row::of_level);
+  }
   /// The row of the parameter that an effect changes.
   [[nodiscard]] Index base_row(const Effect& effect) const {
     return parts_[effect.stream].first + effect.parameter;
@@ -84,9 +92,7 @@ class Layout {
 
   /// The row of a stream's parameter; -1 if there is none.
   [[nodiscard]] Index find(std::string_view column, std::string_view name) const {
-    const auto row = std::ranges::find_if(
-        rows_, [&](const Row& one) { return one.column == column && one.name == name; });
-    return row == rows_.end() ? -1 : row - rows_.begin();
+    return index_->find(key(column, name));
   }
 
   [[nodiscard]] Index locate(std::string_view column, std::string_view name) const {
@@ -124,16 +130,16 @@ class Layout {
     arrange();
   }
 
-  /// Gives the effects' random intercepts more levels.
-  void add_levels(const Levels& added) {
+  void change_levels(const LevelChange& change) {
     for (Effect& effect : effects_) {
-      const Effect before = effect;
-      effect.terms.add_levels(added);
+      const NameIndex before{effect.names()};
+      effect.terms.change_levels(change);
       if (effect.centres.empty()) continue;
-      effect.centres.assign(effect.linear(), 0);
-      Names names = effect.names();
-      const std::vector<Index> places = locate_names(before.names(), names);
-      for (Index k = 0; k < before.linear(); ++k) effect.centres[places[k]] = before.centres[k];
+      const Numbers centres = std::exchange(effect.centres, Numbers(effect.linear()));
+      for (Index k = 0; k < effect.linear(); ++k) {
+        if (const Index old = before.find(effect.terms.terms()[k + 1]); old >= 0)
+          effect.centres[k] = centres[old];
+      }
     }
     arrange();
   }
@@ -163,6 +169,10 @@ class Layout {
   }
 
  private:
+  static std::string key(std::string_view column, std::string_view name) {
+    return std::string{column}.append(1, '\0').append(name);
+  }
+
   void open_part(const Stream& stream) {
     parts_.push_back({std::ssize(rows_), stream.size()});
     for (const Stream::Value& value : stream.about.parameters)
@@ -173,16 +183,17 @@ class Layout {
     Effect& effect = effects_[index];
     const Row base = rows_[base_row(effect)];
     effect.first_row = std::ssize(rows_);
-    for (const std::string& term : effect.names()) {
-      const std::string name = concatenate(base.name, ":", term);
-      if (find(base.column, name) >= 0)
-        throw InputError("stream '", base.column, "' has the term '", name, "' twice");
-      rows_.push_back({{base.column, name, Link::identity}, base.link, true});
+    for (Index k = 1; const std::string& term : effect.names()) {
+      rows_.push_back({{base.column, concatenate(base.name, ":", term), Link::identity},
+                       base.link,
+                       true,
+                       effect.terms.is_level_term(k++)});
     }
     for (const Smooth& smooth : effect.terms.smooths())
       smooths_.push_back(
           {index, smooth, {effect.first_row + smooth.terms.first - 1, smooth.terms.size}});
-    if ((parts_.back().size += effect.size()) > max_part_size)
+    parts_.back().size += effect.size();
+    if (common_rows(parts_.back()) > max_part_size)
       throw InputError("stream '", base.column, "' has more than ", max_part_size,
                        " parameters per state; use fewer terms");
   }
@@ -196,6 +207,13 @@ class Layout {
       while (e < effects_.size() && effects_[e].stream == s) add_rows(e++);
     }
     if (dwell_) open_part(*dwell_);
+    NameIndex index;
+    for (Index k = 0; const Row& row : rows_) {
+      if (index.add(key(row.column, row.name), k) != k && row.coefficient)
+        throw InputError("stream '", row.column, "' has the term '", row.name, "' twice");
+      ++k;
+    }
+    index_ = std::make_shared<const NameIndex>(std::move(index));
   }
 
   Streams streams_;
@@ -203,6 +221,7 @@ class Layout {
   std::vector<Effect> effects_;  // in the order of their parameters
   std::shared_ptr<const Stream> dwell_;
   std::vector<Row> rows_;
+  std::shared_ptr<const NameIndex> index_;  // of the rows
   std::vector<Range> parts_;
   std::vector<SmoothRows> smooths_;
 };

@@ -37,11 +37,30 @@ inline Levels random_levels(const Model& model) { return random_levels(model.for
 inline Levels unseen_levels(const Model& model, const Tracks& tracks) {
   Levels unseen;
   for (const auto& [column, known] : random_levels(model)) {
+    const NameIndex index{known};
     for (const std::string& label : tracks.table().labels(column).levels) {
-      if (!label.empty() && std::ranges::count(known, label) == 0) unseen[column].push_back(label);
+      if (!label.empty() && index.find(label) < 0) unseen[column].push_back(label);
     }
   }
   return unseen;
+}
+
+/// Of the columns with random intercepts in which no track changes its level, the one with most
+/// levels; empty if there is none. Given the other parameters, its levels are independent.
+inline std::string independent_levels(const Model& model, const Tracks& tracks) {
+  std::string best;
+  std::size_t most = 0;
+  for (const auto& [column, known] : model.groups() > 1 ? Levels{} : random_levels(model)) {
+    const RowList codes = tracks.table().labels(column).codes;
+    const auto keeps_level = [&](const Tracks::Track& track) {
+      const auto rows = tracks.rows(track);
+      return std::ranges::all_of(rows, [&](auto row) { return codes[row] == codes[rows[0]]; });
+    };
+    if (known.size() <= most || !std::ranges::all_of(tracks.tracks(), keeps_level)) continue;
+    best = column;
+    most = known.size();
+  }
+  return best;
 }
 
 /// Two states whose means in the first stream a level's intercepts put in the opposite order to the

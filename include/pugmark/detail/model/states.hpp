@@ -11,7 +11,7 @@
 
 namespace pugmark::detail {
 
-inline constexpr Index max_parameters = 6000;
+inline constexpr Index max_parameters = 6000;  ///< besides the random intercepts of effects
 
 /// The half of a Model that says what each state is like: its streams, effects and dwell times,
 /// with their values and constraints.
@@ -150,7 +150,7 @@ class ModelStates {
 
   /// Carries values and roles over to the rows of the same names.
   void adopt(Layout layout) {
-    require_size(std::ssize(layout.rows()) * states());
+    require_size(layout.common_rows({0, std::ssize(layout.rows())}) * states());
     const Layout old = std::exchange(layout_, std::move(layout));
     const Matrix values = parameters_.emission;
     const Matrix roles = roles_;
@@ -168,16 +168,28 @@ class ModelStates {
   }
 
   /// States that share the other levels' intercepts share those of the new ones too.
-  void add_effect_levels(const Levels& added) {
+  void change_effect_levels(const LevelChange& change) {
     const Layout before = layout_;
     const Matrix penalties = parameters_.emission_penalties;
-    Layout wider = layout_;
-    wider.add_levels(added);
-    adopt(std::move(wider));
+    Layout changed = layout_;
+    changed.change_levels(change);
+    adopt(std::move(changed));
     parameters_.emission_penalties = penalties;
     for (Index k = 0; k < roles_.size(); ++k) {
       const Layout::Row& row = layout_.rows()[k % roles_.rows()];
       if (before.find(row.column, row.name) < 0) roles_(k) = std::max(roles_(k - 1), free);
+    }
+  }
+
+  /// Takes the values and roles of the rows of the same names, all of which `other` has.
+  void copy_rows_from(const ModelStates& other) {
+    for (Index k = 0; const Layout::Row& row : layout_.rows()) {
+      const Index source = other.layout_.find(row.column, row.name);
+      for (int state = 0; state < states(); ++state) {
+        parameters_.emission(k, state) = other.parameters_.emission(source, state);
+        roles_(k, state) = other.roles_(source, state);
+      }
+      ++k;
     }
   }
 

@@ -160,7 +160,7 @@ class Ascent {
     slope_ = dot(best_.gradient, direction_);
     length_ = 1;
     for (Index k = 0; k < domain_->size(); ++k) {
-      const double limit = longest_step * domain_->reach[k];
+      const double limit = longest_step * reach_at(domain_->reach[k], best_.point[k]);
       if (length_ * std::abs(direction_[k]) > limit) length_ = limit / std::abs(direction_[k]);
     }
     return slope_ > 0 && std::isfinite(slope_);

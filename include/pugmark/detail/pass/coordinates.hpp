@@ -122,16 +122,22 @@ class Coordinates {
     return result;
   }
 
-  /// Adds one set's score, as a Stream gives it, for one part and state.
+  /// Adds one set's score for one part and state, as a StreamPass gives it.
   void add_score(Index own, Index state, const Pack* score, int set, Evaluation& result) const {
     const Index block = emission_block(own, state);
     const auto [first, size] = range(block);
     const double* scale = &scales_[entries_[first].row];
+    const Index* const places = &domain_.places[first];
+    Matrix& dense = result.information[block];
     const Pack* information = score + size;
+    const Pack* const lone = information + triangle(dense.rows());
     for (Index k = 0; k < size; ++k) {
       result.gradient[first + k] += score[k][set] / scale[k];
-      for (Index l = 0; l <= k; ++l)
-        result.information[block](k, l) += (*information++)[set] / (scale[k] * scale[l]);
+      if (places[k] < 0) result.lone_information[first + k] += lone[k][set];
+      for (Index l = 0; l <= k && places[k] >= 0; ++l) {
+        if (places[l] >= 0)
+          dense(places[k], places[l]) += (*information++)[set] / (scale[k] * scale[l]);
+      }
     }
   }
 
@@ -164,9 +170,12 @@ class Coordinates {
   }
 
   /// The information of coordinate k alone.
-  double& diagonal(Evaluation& result, Index k) const {
+  template <class Result>
+  auto diagonal(Result& result, Index k) const -> decltype(result.information[0](0, 0)) {
     const auto block = std::ranges::upper_bound(domain_.blocks, k, {}, &Range::end);
-    return result.information[block - domain_.blocks.begin()](k - block->first, k - block->first);
+    const Index place = domain_.places[k];
+    return place < 0 ? result.lone_information[k]
+                     : result.information[block - domain_.blocks.begin()](place, place);
   }
 
   static double reach_of(Link link) { return link == Link::identity ? infinity : emission_reach; }
@@ -189,19 +198,22 @@ class Coordinates {
     const Layout& layout = model_.layout();
     for (Index own = 0; own < layout.parts(); ++own) {
       std::vector<double> reach;
+      std::vector<bool> lone;
       for (Index row = layout.part(own).first; row < layout.part(own).end(); ++row) {
         const Index leader = model_.leader(row, state);
         entries_.push_back({row, layout.rows()[row].link, leader * scales_.size() + row});
         const bool held = model_.is_fixed(row, state) || leader != state || scales_[row] == 0;
         reach.push_back(held ? 0 : reach_of(layout.rows()[row].acts_through));
+        lone.push_back(layout.rows()[row].of_level);
       }
-      domain_.add_block(reach);
+      domain_.add_block(reach, lone);
     }
   }
 
   /// An impossible transition is not a parameter.
   void add_transition_block(Index group, Index from) {
     std::vector<double> reach;
+    std::vector<bool> lone;
     for (Index to = 0; to < states_; ++to) {
       if (to == from) continue;
       const Index column = from * states_ + to;
@@ -211,8 +223,9 @@ class Coordinates {
           times(whitening_.forward, column_of(model_.parameters().logits[group], column));
       for (const double logit : whitened)
         reach.push_back(held || is_impossible(logit) ? 0 : logit_reach);
+      lone.insert(lone.end(), whitening_.minor.begin(), whitening_.minor.end());
     }
-    domain_.add_block(reach);
+    domain_.add_block(reach, lone);
   }
 
   /// Groups share a transition's penalty.

@@ -4,6 +4,7 @@
 #include <pugmark/detail/pass/effects_pass.hpp>
 #include <pugmark/detail/simd/recursion.hpp>
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -44,7 +45,7 @@ class Densities {
   }
 
   void fill_logs(Range rows, PackTable& table) {
-    table.fill(rows.size, 0);
+    table.fill(rows.size, -0.0);  // 0 would become a memset, which the next reads must wait for
     for (const auto& stream : streams_) stream->add_log_densities(rows, table.pack(0));
     if (!known_->empty()) rule_out(rows, table);
     clear_tail(table, rows.size);
@@ -107,9 +108,11 @@ class Densities {
 
   /// The last pack of rows may reach into the next sequence.
   void clear_tail(PackTable& table, Index rows) const {
-    for (Index row = rows; lanes_.packs(row + 1) == lanes_.packs(rows); ++row) {
-      for (int j = 0; j < model_->states(); ++j) table.at(row, j, 0) = 0;
-    }
+    if (lanes_.many() || rows % pack_width == 0) return;
+    static constexpr std::array<double, 8> places{0, 1, 2, 3, 4, 5, 6, 7};
+    const auto inside = load_pack(places.data()) < static_cast<double>(rows % pack_width);
+    Pack* const last = table.pack(rows / pack_width);
+    for (int j = 0; j < model_->states(); ++j) last[j] = inside ? last[j] : Pack{};
   }
 
   const Model* model_;

@@ -7,40 +7,50 @@
 
 namespace pugmark::detail {
 
-/// For a stream whose parameters depend on covariates. Each pack of rows has its own parameters,
-/// from which the family gives that pack's density and score; the chain rule does the rest.
+/// For a stream whose parameters depend on covariates. Each run of packs with the same terms has
+/// its own parameters, from which the family gives that run's densities and score; the chain rule
+/// does the rest. A run is one pack under a continuous covariate, and a whole track under its
+/// animal's.
 class EffectsPass final : public StreamPass {
  public:
   EffectsPass(const Model& model, std::size_t s, const Observations& observations, Lanes lanes)
       : StreamPass(model, s, observations.features[s], lanes),
         capacity_(lanes.packs(block_rows(lanes))),
         parameters_(capacity_ * stream().size()),
-        row_scores_(capacity_ * stream().score_size()),
-        slopes_(capacity_ * size()),
+        run_scores_(capacity_ * stream().score_size()),
+        slopes_(capacity_ * common()),
         weighted_(capacity_ * stream().size()),
-        direction_(capacity_) {
+        column_(capacity_) {
     for (std::size_t e = 0; const Effect& effect : model.layout().effects()) {
       if (effect.stream == s)
         effects_.push_back({&effect, &observations.effects[e], effect.first_row - model.offset(s)});
       ++e;
     }
-    active_.reserve(size());
+    for (Index row = 0, next = 0; row < size(); ++row)
+      places_.push_back(model.layout().rows()[model.offset(s) + row].of_level ? -1 : next++);
+    active_.reserve(common());
+    runs_.reserve(capacity_);
   }
 
   void begin() override {}
 
   /// The family's parameters in one state, pack by pack, until the next call.
   const Pack* parameters(Range rows, int state) {
-    predict(rows, state);
+    divide(rows, false);
+    predict(state);
     return parameters_.data();
   }
 
   void add_log_densities(Range rows, Pack* table) override {
+    divide(rows, true);
+    const Index packs = lanes().packs(rows.size);
     for (int state = 0; state < states(); ++state) {
-      predict(rows, state);
-      each_pack(rows, [&](Index pack, const StreamBlock& one) {
-        stream().add_log_densities(one, table + pack * states() + state);
+      predict(state);
+      std::fill_n(column_.begin(), packs, Pack{});
+      each_run([&](Index r, const StreamBlock& own) {
+        stream().add_log_densities(own, &column_[runs_[r].first]);
       });
+      for (Index p = 0; p < packs; ++p) table[p * states() + state] += column_[p];
     }
   }
 
@@ -50,19 +60,23 @@ class EffectsPass final : public StreamPass {
   }
 
   void add_statistics(Range rows, const Pack* weights) override {
+    divide(rows, true);
     for (int state = 0; state < states(); ++state) {
-      predict(rows, state);
+      predict(state);
+      for (Index p = 0; p < lanes().packs(rows.size); ++p)
+        column_[p] = weights[p * states() + state];
       Pack* const own = sums_of(state);
       Pack total = own[0];
-      each_pack(rows, [&](Index pack, const StreamBlock& one) {
+      each_run([&](Index r, const StreamBlock& some) {
         std::fill_n(own, stream().about.statistics, Pack{});
-        stream().add_statistics(one, weights + pack * states() + state, own);
-        stream().score(&parameters_[pack * stream().size()], own,
-                       &row_scores_[pack * stream().score_size()]);
+        stream().add_statistics(some, &column_[runs_[r].first], own);
+        stream().score(&parameters_[r * stream().size()], own,
+                       &run_scores_[r * stream().score_size()]);
         total += own[0];
       });
       own[0] = total;
-      chain(lanes().packs(rows.size), score(state));
+      chain(score(state));
+      for (const Own& one : effects_) chain_levels(one, score(state));
     }
   }
 
@@ -84,108 +98,162 @@ class EffectsPass final : public StreamPass {
     Index parameter;
   };
 
+  [[nodiscard]] Index count() const { return std::ssize(runs_); }
+  [[nodiscard]] Index rows_per_pack() const { return lanes().many() ? 1 : pack_width; }
+  [[nodiscard]] Index first_row(Index pack) const { return rows_.first + pack * rows_per_pack(); }
+
+  void divide(Range rows, bool joining) {
+    rows_ = rows;
+    runs_.clear();
+    for (Index end = lanes().packs(rows.size); end > 0; end = runs_.back().first) {
+      Index start = rows.first;
+      for (const Own& one : effects_)
+        start = std::max(start, one.design->run_start(first_row(end) - 1));
+      const Index first = joining ? std::min(lanes().packs(start - rows.first), end - 1) : end - 1;
+      runs_.push_back({first, end - first});
+    }
+    std::ranges::reverse(runs_);
+  }
+
   template <class Visit>
-  void each_pack(Range rows, Visit visit) {
-    const StreamBlock all = block(rows);
-    for (Index pack = 0; pack < all.packs(); ++pack) {
-      stream().coefficients(&parameters_[pack * stream().size()], coefficients_of(0));
-      visit(pack, all.one(pack, coefficients_of(0)));
+  void each_run(Visit visit) {
+    const StreamBlock all = block(rows_);
+    for (Index r = 0; r < count(); ++r) {
+      stream().coefficients(&parameters_[r * stream().size()], coefficients_of(0));
+      visit(r, all.some(runs_[r], coefficients_of(0)));
     }
   }
 
-  /// The derivative of a parameter, on its link scale, in a row of the part.
-  Pack* slope(Index row) { return &slopes_[row * capacity_]; }
+  /// For each run and random intercept, `visit(run, row of the part, element)`. The element is -1
+  /// where the whole pack has that level.
+  template <class Visit>
+  void each_level(const Own& one, Visit visit) const {
+    for (std::size_t k = 0; k < one.effect->terms.level_terms().size(); ++k) {
+      for (Index r = 0; r < count(); ++r) {
+        const auto term = [&](int element) {
+          return one.design->level_term(k, first_row(runs_[r].first) + element);
+        };
+        int alike = 1;
+        while (alike < rows_per_pack() && term(alike) == term(0)) ++alike;
+        const bool whole = alike == rows_per_pack();
+        for (int element = 0; element < (whole ? 1 : pack_width); ++element) {
+          if (term(element) >= 0) visit(r, one.first + term(element), whole ? -1 : element);
+        }
+      }
+    }
+  }
 
-  void predict(Range rows, int state) {
-    const Index packs = lanes().packs(rows.size);
-    const Index count = stream().size();
+  static void add_to(Pack& sum, Pack more, int element) {
+    if (element < 0) sum += more;
+    if (element >= 0) sum[element] += more[element];
+  }
+
+  /// The derivative of a parameter, on its link scale, in a row of the part.
+  Pack* slope(Index row) { return &slopes_[places_[row] * capacity_]; }
+
+  void predict(int state) {
+    const Index own_size = stream().size();
     const Pack* const own = &values[state * size()];
     active_.clear();
-    for (Index k = 0; k < count; ++k) {
-      for (Index p = 0; p < packs; ++p) parameters_[p * count + k] = own[k];
-      std::fill_n(slope(k), packs, broadcast(1));
+    for (Index k = 0; k < own_size; ++k) {
+      for (Index r = 0; r < count(); ++r) parameters_[r * own_size + k] = own[k];
+      std::fill_n(slope(k), count(), broadcast(1));
       active_.push_back({k, k});
     }
     for (const Own& one : effects_) {
       const Index k = one.effect->parameter;
       const Link link = stream().about.parameters[k].link;
       Pack* const predictor = weighted_.data();
-      std::fill_n(predictor, packs, to_link_scale(link, own[k]));
-      for (Index term = 0; term < one.effect->linear(); ++term) {
-        if (!one.design->terms[term].meets(rows)) continue;
-        const double* x = one.design->terms[term].from(rows.first);
+      std::fill_n(predictor, count(), to_link_scale(link, own[k]));
+      for (const Index term : one.design->common) {
+        if (!one.design->terms[term].meets(rows_)) continue;
+        const double* x = one.design->terms[term].from(rows_.first);
         const Pack coefficient = own[one.first + term];
         Pack* const values_of_term = slope(one.first + term);
-        for (Index p = 0; p < packs; ++p)
-          predictor[p] += coefficient * (values_of_term[p] = lanes().read(x, p));
+        for (Index r = 0; r < count(); ++r)
+          predictor[r] += coefficient * (values_of_term[r] = lanes().read(x, runs_[r].first));
         active_.push_back({one.first + term, k});
       }
-      if (!one.effect->pulls.empty()) pull(one, rows, own, predictor);
-      for (Index p = 0; p < packs; ++p)
-        parameters_[p * count + k] = from_link_scale(link, predictor[p]);
+      each_level(one,
+                 [&](Index r, Index row, int element) { add_to(predictor[r], own[row], element); });
+      if (!one.effect->pulls.empty()) pull(one, own, predictor);
+      for (Index r = 0; r < count(); ++r)
+        parameters_[r * own_size + k] = from_link_scale(link, predictor[r]);
     }
   }
 
   /// Turns each angle to the direction of its unit vector plus the pulls.
-  void pull(const Own& one, Range rows, const Pack* own, Pack* angles) {
-    const Index packs = lanes().packs(rows.size);
+  void pull(const Own& one, const Pack* own, Pack* angles) {
     const Index linear = one.effect->linear();
-    const auto toward = [&](Index term, int side, Index p) {
+    const auto toward = [&](Index term, int side, Index r) {
       const auto& column = one.design->terms[2 * term - linear + side];
-      return column.meets(rows) ? lanes().read(column.from(rows.first), p) : Pack{};
+      return column.meets(rows_) ? lanes().read(column.from(rows_.first), runs_[r].first) : Pack{};
     };
-    for (Index p = 0; p < packs; ++p) {
-      const auto [cosine, sine] = unit_vector(angles[p]);
+    for (Index r = 0; r < count(); ++r) {
+      const auto [cosine, sine] = unit_vector(angles[r]);
       Pack x = cosine;
       Pack y = sine;
       for (Index term = linear; term < one.effect->size(); ++term) {
-        x += own[one.first + term] * toward(term, 0, p);
-        y += own[one.first + term] * toward(term, 1, p);
+        x += own[one.first + term] * toward(term, 0, r);
+        y += own[one.first + term] * toward(term, 1, r);
       }
-      angles[p] = atan2(y, x);
+      angles[r] = atan2(y, x);
       const Pack inverse = 1 / larger(x * x + y * y, broadcast(1e-30));
-      direction_[p] = (x * cosine + y * sine) * inverse;
+      for (const auto [row, parameter] : active_) {
+        if (parameter == one.effect->parameter) slope(row)[r] *= (x * cosine + y * sine) * inverse;
+      }
       for (Index term = linear; term < one.effect->size(); ++term)
-        slope(one.first + term)[p] = (x * toward(term, 1, p) - y * toward(term, 0, p)) * inverse;
-    }
-    for (const auto [row, parameter] : active_) {
-      for (Index p = 0; p < packs && parameter == one.effect->parameter; ++p)
-        slope(row)[p] *= direction_[p];
+        slope(one.first + term)[r] = (x * toward(term, 1, r) - y * toward(term, 0, r)) * inverse;
     }
     for (Index term = linear; term < one.effect->size(); ++term)
       active_.push_back({one.first + term, one.effect->parameter});
   }
 
-  /// From the scores of the packs to that of the part.
-  void chain(Index packs, Pack* result) {
-    const Index count = stream().size();
+  /// From the scores of the runs to that of the part.
+  void chain(Pack* result) {
+    const Index own_size = stream().size();
     const Index stride = stream().score_size();
     for (const auto [row, k] : active_) {
       const Pack* const x = slope(row);
-      for (Index p = 0; p < packs; ++p) {
-        const Pack* const own = &row_scores_[p * stride];
-        result[row] += own[k] * x[p];
-        for (Index l = 0; l < count; ++l)
-          weighted_[l * capacity_ + p] =
-              own[count + triangle(std::max(k, l), std::min(k, l))] * x[p];
+      for (Index r = 0; r < count(); ++r) {
+        const Pack* const own = &run_scores_[r * stride];
+        result[row] += own[k] * x[r];
+        for (Index l = 0; l < own_size; ++l)
+          weighted_[l * capacity_ + r] =
+              own[own_size + triangle(std::max(k, l), std::min(k, l))] * x[r];
       }
       for (const auto [other, l] : active_) {
         if (other > row) break;
-        result[size() + triangle(row, other)] += sum_over(
-            packs,
-            [w = &weighted_[l * capacity_], z = slope(other)](Index p) { return w[p] * z[p]; });
+        result[size() + triangle(places_[row], places_[other])] += sum_over(
+            count(),
+            [w = &weighted_[l * capacity_], z = slope(other)](Index r) { return w[r] * z[r]; });
       }
     }
   }
 
+  /// A level's intercept moves its parameter as the parameter's own value does.
+  void chain_levels(const Own& one, Pack* result) {
+    const Index k = one.effect->parameter;
+    Pack* const diagonal = result + size() + triangle(common());
+    each_level(one, [&](Index r, Index row, int element) {
+      const Pack* const own = &run_scores_[r * stream().score_size()];
+      const Pack x = slope(k)[r];
+      add_to(result[row], own[k] * x, element);
+      add_to(diagonal[row], own[stream().size() + triangle(k, k)] * x * x, element);
+    });
+  }
+
   Index capacity_;
   std::vector<Own> effects_;
+  std::vector<Index> places_;  // of each row of the part among those that are not of a level
+  Range rows_;
+  std::vector<Range> runs_;  // of its packs
   std::vector<Active> active_;
   std::vector<Pack> parameters_;
-  std::vector<Pack> row_scores_;
+  std::vector<Pack> run_scores_;
   std::vector<Pack> slopes_;
   std::vector<Pack> weighted_;
-  std::vector<Pack> direction_;
+  std::vector<Pack> column_;  // one state's densities or weights
 };
 
 }  // namespace pugmark::detail

@@ -1,95 +1,133 @@
 #pragma once
 
+#include <pugmark/detail/linear/cholesky.hpp>
+#include <pugmark/detail/pass/free_coordinates.hpp>
 #include <pugmark/detail/threads.hpp>
 #include <pugmark/inference/pass.hpp>
 #include <pugmark/inference/problem.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace pugmark::detail {
 
-/// The coordinates that can move, less a reference for each set of probabilities, and for each a
-/// unit that does not depend on the data's.
-struct FreeCoordinates {
-  std::vector<Index> indices;
-  std::vector<double> units;
-  Matrix complete_information;  ///< in those units
+/// The observed information in the units of FreeCoordinates, from differences of the exact
+/// gradient. Independent levels all move in the same pass, so its cost does not grow with their
+/// count.
+class ObservedInformation {
+ public:
+  struct Branch {
+    Matrix own;       ///< its information, given the common coordinates
+    Matrix response;  ///< how far its maximum (across) falls as each common coordinate (down) rises
+  };
 
-  FreeCoordinates(const Problem& problem, const Evaluation& at) {
-    const Domain& domain = problem.domain();
-    std::vector<Index> blocks;
-    for (Index b = 0; b < std::ssize(domain.blocks); ++b) {
-      const Range block = domain.blocks[b];
-      const Index reference =
-          b >= problem.coordinates.initial_block() ? place_of_largest(slice(at.point, block)) : -1;
-      for (Index k = 0; k < block.size; ++k) {
-        const double reach = domain.reach[block.first + k];
-        if (reach == 0 || k == reference) continue;
-        const double per_row = at.information[b](k, k) * problem.model.states() /
-                               static_cast<double>(problem.observed_rows);
-        blocks.push_back(b);
-        indices.push_back(block.first + k);
-        units.push_back(std::isinf(reach) && per_row > 0 ? 1 / std::sqrt(per_row) : 1);
+  /// How many points a difference takes besides the maximum. One gives three digits, and two six.
+  enum Sides : std::uint8_t { one_side = 1, both_sides = 2 };
+
+  Matrix common;  ///< with the branches integrated out
+  std::vector<Branch> branches;
+
+  ObservedInformation(const Problem& problem, const Evaluation& at, const FreeCoordinates& free,
+                      Sides sides, int threads, const OnProgress& progress)
+      : common(free.size(), free.size()) {
+    const Matrix falls = gradient_falls(problem, at, moves_of(free), sides, threads, progress);
+    const auto slope = [&](Index move, const One& moved, const One& seen) {
+      return falls(seen.index, move) * seen.unit / (step(moved) * static_cast<int>(sides));
+    };
+    const auto fill = [&](Matrix& square, const Some& some, Index first_move) {
+      for (Index k = 0; k < square.rows(); ++k) {
+        for (Index l = 0; l <= k; ++l) {
+          square(k, l) = square(l, k) =
+              (slope(first_move + k, some[k], some[l]) + slope(first_move + l, some[l], some[k])) /
+              2;
+        }
       }
-    }
-    complete_information.setZero(size(), size());
-    for (Index k = 0; k < size(); ++k) {
-      const Index first = domain.blocks[blocks[k]].first;
-      for (Index l = k; l >= 0 && blocks[l] == blocks[k]; --l) {
-        complete_information(l, k) = complete_information(k, l) =
-            at.information[blocks[k]](indices[k] - first, indices[l] - first) * units[k] * units[l];
-      }
+    };
+    fill(common, free.common, 0);
+    for (const Some& some : free.branches) {
+      const Index size = std::ssize(some);
+      Matrix own = Matrix::Constant(size, size, some[0].information);
+      if (std::ssize(branches) < free.levels) fill(own, some, free.size());
+      Matrix cross(size, free.size());
+      for (Index k = 0; k < cross.size(); ++k)
+        cross(k) = slope(k / size, free.common[k / size], some[k % size]);
+      eliminate(std::move(own), cross);
     }
   }
 
-  [[nodiscard]] Index size() const { return std::ssize(indices); }
+ private:
+  using One = FreeCoordinates::One;
+  using Some = FreeCoordinates::Some;
+
+  static double step(const One& one) { return 1e-3 / std::sqrt(std::max(one.information, 1.0)); }
+
+  /// Each common coordinate alone, then the first of every level, the second, and so on.
+  static std::vector<Some> moves_of(const FreeCoordinates& free) {
+    std::vector<Some> moves;
+    for (const One& one : free.common) moves.push_back({one});
+    for (const Some& level : std::span{free.branches}.first(free.levels)) {
+      moves.resize(std::max(moves.size(), free.common.size() + level.size()));
+      for (std::size_t k = 0; k < level.size(); ++k)
+        moves[free.common.size() + k].push_back(level[k]);
+    }
+    return moves;
+  }
+
+  /// The gradient (down) at the maximum or a step before it, less that a step after, for each move.
+  static Matrix gradient_falls(const Problem& problem, const Evaluation& at,
+                               const std::vector<Some>& moves, int sides, int threads,
+                               const OnProgress& progress) {
+    // Many ages fill the lanes themselves, and for many sets would outgrow the cache.
+    const Lanes lanes = problem.phases.ages > 48 ? Lanes::one_set() : Lanes::many_sets();
+    const Index per_batch = std::max(lanes.sets() / sides, 1);
+    const Index batches = (std::ssize(moves) + per_batch - 1) / per_batch;
+    Matrix falls(at.point.size(), std::ssize(moves));
+    std::vector<std::unique_ptr<Sweep<Pack>>> sweeps(thread_count(threads));
+    ProgressCounter counter{progress, Progress::Stage::information, batches};
+    parallel_for(batches, threads, [&](Index batch, int worker) {
+      auto& sweep = sweeps[worker];
+      if (!sweep) sweep = std::make_unique<Sweep<Pack>>(problem, lanes, Information::none);
+      const Index first = batch * per_batch;
+      std::vector<Evaluation> sets(sides * std::min(per_batch, falls.cols() - first), at);
+      std::vector<Request> requests;
+      for (Index k = 0; Evaluation & set : sets) {
+        for (const One& one : moves[first + k / sides])
+          set.point[one.index] += (k % sides == 0 ? 1 : -1) * step(one) * one.unit;
+        requests.push_back({&set});
+        ++k;
+      }
+      for (std::size_t k = 0; k < requests.size(); k += lanes.sets())
+        sweep->run(
+            std::span{requests}.subspan(k, std::min<std::size_t>(lanes.sets(), requests.size())));
+      for (Index k = 0; k < std::ssize(sets); k += sides) {
+        assign(column_of(falls, first + k / sides),
+               sides == 2 ? sets[k + 1].gradient : at.gradient);
+        add_scaled(column_of(falls, first + k / sides), -1, sets[k].gradient);
+      }
+      counter.finish_item();
+    });
+    return falls;
+  }
+
+  /// `cross` is the information between the branch (down) and the common coordinates.
+  void eliminate(Matrix own, const Matrix& cross) {
+    Cholesky solver;
+    solver.compute(own);
+    Matrix response(cross.cols(), cross.rows());
+    for (Index k = 0; k < cross.cols(); ++k) {
+      Vector solved = to_vector(column_of(cross, k));
+      solver.solve(solved);
+      for (Index l = 0; l < solved.size(); ++l) response(k, l) = solved[l];
+    }
+    for (Index k = 0; k < cross.size(); ++k)
+      add_scaled(column_of(common, k / cross.rows()), -cross(k),
+                 column_of(response, k % cross.rows()));
+    branches.push_back({std::move(own), std::move(response)});
+  }
 };
-
-/// Central differences of the exact gradient, a vector of points to a pass.
-inline Matrix observed_information(const Problem& problem, const Evaluation& at,
-                                   const FreeCoordinates& free, int threads,
-                                   const OnProgress& progress) {
-  const auto step = [&](Index k) {
-    return 1e-3 / std::sqrt(std::max(free.complete_information(k, k), 1.0));
-  };
-  // Many ages fill the lanes themselves, and for many sets would outgrow the cache.
-  const Lanes lanes = problem.phases.ages > 48 ? Lanes::one_set() : Lanes::many_sets();
-  const Index sets_per_pass = lanes.sets();
-  Matrix gradients(free.size(), 2 * free.size());
-  std::vector<std::unique_ptr<Pass>> passes(thread_count(threads));
-  const Index batches = (gradients.cols() + sets_per_pass - 1) / sets_per_pass;
-  ProgressCounter counter{progress, Progress::Stage::information, batches};
-  parallel_for(batches, threads, [&](Index batch, int worker) {
-    if (!passes[worker])
-      passes[worker] = std::make_unique<Pass>(problem, lanes, 1, Information::none);
-    const Index first = batch * sets_per_pass;
-    std::vector<Evaluation> sets(std::min<Index>(sets_per_pass, gradients.cols() - first), at);
-    std::vector<Request> requests;
-    for (Index column = first; Evaluation & set : sets) {
-      const Index k = column / 2;
-      set.point[free.indices[k]] += (column++ % 2 == 0 ? 1 : -1) * step(k) * free.units[k];
-      requests.push_back({&set});
-    }
-    passes[worker]->run(requests);
-    for (Index column = first; const Evaluation& set : sets) {
-      for (Index k = 0; k < free.size(); ++k)
-        gradients(k, column) = set.gradient[free.indices[k]] * free.units[k];
-      ++column;
-    }
-    counter.finish_item();
-  });
-  Matrix information(free.size(), free.size());
-  const auto slope = [&](Index k, Index l) {
-    return (gradients(l, 2 * k + 1) - gradients(l, 2 * k)) / (2 * step(k));
-  };
-  for (Index k = 0; k < free.size(); ++k) {
-    for (Index l = 0; l <= k; ++l)
-      information(k, l) = information(l, k) = (slope(k, l) + slope(l, k)) / 2;
-  }
-  return information;
-}
 
 }  // namespace pugmark::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pugmark/detail/pass/effect_design.hpp>
+#include <pugmark/detail/threads.hpp>
 #include <pugmark/model/model.hpp>
 
 #include <algorithm>
@@ -80,11 +81,14 @@ struct Observations {
   }
 
   /// Unless `observed`, the streams need no columns and count as missing throughout.
-  Observations(const Model& model, const Tracks& tracks, bool observed)
-      : repeats(model.streams().size()) {
-    for (std::size_t s = 0; s < repeats.size(); ++s)
-      features.push_back(observed ? read_stream(model, s, tracks)
-                                  : unobserved(*model.streams()[s], tracks.rows()));
+  Observations(const Model& model, const Tracks& tracks, bool observed, int threads = 1)
+      : features(model.streams().size()), repeats(features.size()) {
+    constexpr Index many_rows = 20000;  // worth starting a thread for
+    parallel_for(std::ssize(features), tracks.rows() < many_rows ? 1 : threads,
+                 [&](Index s, int /*worker*/) {
+                   features[s] = observed ? read_stream(model, s, tracks)
+                                          : unobserved(*model.streams()[s], tracks.rows());
+                 });
     for (const Effect& effect : model.layout().effects()) effects.emplace_back(effect, tracks);
     if (!observed || model.known_states.empty() || !tracks.table().has(model.known_states)) return;
     const Numbers& numbers = tracks.table().numbers(model.known_states);

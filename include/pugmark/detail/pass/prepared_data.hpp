@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/detail/model/levels.hpp>
 #include <pugmark/detail/pass/coordinates.hpp>
 #include <pugmark/detail/pass/dwell_times.hpp>
 #include <pugmark/detail/pass/observations.hpp>
@@ -16,6 +17,7 @@ namespace pugmark::detail {
 struct ProblemOptions {
   bool observed = true;  ///< if not, the streams need no columns and count as missing throughout
   Index ages = 0;        ///< of a semi-Markov chain; by default, as many as make it exact
+  int threads = 1;       ///< that prepare long tracks; 0 for one per core
 };
 
 /// The part of a Problem that passes read: the tracks, checked and prepared for the model exactly
@@ -26,11 +28,12 @@ class PreparedData {
       : model(with_origins(given, tracks)),
         design(model.transition(), tracks, model.initial_kind() == Initial::Kind::stationary,
                model.transition().memoryless() ? 0 : model.time_step),
-        observations(model, tracks, options.observed),
+        observations(model, tracks, options.observed, options.threads),
         term_sizes(scales()),
         coordinates(open_penalties(), design.whitening, term_sizes),
         phases(phases_for(model, tracks.longest(), options.ages)),
-        observed_rows(observations.observed_rows()) {
+        observed_rows(observations.observed_rows()),
+        independent_column(independent_levels(model, tracks)) {
     if (phases.ages > max_ages) throw InputError(too_many_ages());
     divide(tracks);
   }
@@ -70,9 +73,9 @@ class PreparedData {
   }
 
   /// The rows in stretches, which are laid out on the first call; null if that would gain nothing.
-  [[nodiscard]] const Weave* weave() const {
+  [[nodiscard]] const Weave* weave(int threads = 1) const {
     const std::scoped_lock lock{weaving_};
-    if (!std::exchange(woven_, true)) weave_ = Weave::of(model, design, observations);
+    if (!std::exchange(woven_, true)) weave_ = Weave::of(model, design, observations, threads);
     return weave_.get();
   }
 
@@ -92,6 +95,23 @@ class PreparedData {
     return nullptr;
   }
 
+  /// Throws unless a fit can go ahead.
+  void require_fittable() const {
+    require_observations();
+    Index entangled = 0;
+    for (const auto& own : model.layout().smooths()) {
+      if (own.smooth.levels_of != independent_column) entangled += own.rows.size * model.states();
+    }
+    if (entangled > max_parameters) {
+      throw InputError(
+          "this model has ", entangled,
+          " random intercepts that cannot be taken a level at a time, and the limit is ",
+          max_parameters,
+          "; only one column can have more, in a model without groups, if no track changes its "
+          "level");
+    }
+  }
+
   void require_observations() const {
     if (!model.known_states.empty() && observations.known.empty())
       throw InputError("there is no column '", model.known_states,
@@ -109,7 +129,8 @@ class PreparedData {
   Phases phases;
   /// Runs of whole tracks that one recursion covers. With groups, each is one individual.
   std::vector<Range> sequences;
-  Index observed_rows;  ///< rows with a value in at least one stream
+  Index observed_rows;             ///< rows with a value in at least one stream
+  std::string independent_column;  ///< as independent_levels() gives it
 
  private:
   /// Takes from the tracks the time step, and for a model without values, its effects' centres.

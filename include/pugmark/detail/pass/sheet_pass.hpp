@@ -187,17 +187,14 @@ class SheetPass {
     for (int j = 0; j < states_; ++j) result[j] = scaled ? vector[j] / total : vector[j] - total;
   }
 
-  /// The initial distribution that an opening takes.
-  [[nodiscard]] Index start_of(Index item) const {
-    return weave_->classes[item] == Weave::idle ? 0 : ~weave_->classes[item];
-  }
-
   void fill_matrices() {
     transitions_->fill(sheet_->items, arithmetic_);
+    const double free_move = arithmetic_ == Arithmetic::scaled ? 1.0 / states_ : 0;
     for (const Index item : sheet_->openings) {
+      const std::int32_t own = weave_->classes[item];
       for (int k = 0; k < states_ * states_; ++k) {
         transitions_->matrices.at(item - sheet_->items.first, k, 0) =
-            initials_.distributions.at(start_of(item), k % states_, 0);
+            own == Weave::idle ? free_move : initials_.distributions.at(~own, k % states_, 0);
       }
     }
   }
@@ -210,7 +207,7 @@ class SheetPass {
       for (int k = 0; k < states_ * states_; ++k) {
         const double count = std::exchange(counts.at(*item - items.first, k, 0), 0);
         if (weave_->classes[*item] != Weave::idle)
-          initials_.counts.at(start_of(*item), k % states_, 0) += count;
+          initials_.counts.at(~weave_->classes[*item], k % states_, 0) += count;
       }
     }
     transitions_->accumulate(items, information);

@@ -18,8 +18,9 @@ class StreamPass {
         lanes_(lanes),
         states_(model.states()),
         size_(std::ssize(values) / states_),
+        common_(model.layout().common_rows(model.layout().part(static_cast<Index>(stream)))),
         coefficients_(Index{states_} * stream_->about.coefficients),
-        scores_(states_ * (size_ + triangle(size_))) {}
+        scores_(states_ * score_size()) {}
   StreamPass(const StreamPass&) = delete;
   StreamPass& operator=(const StreamPass&) = delete;
   virtual ~StreamPass() = default;
@@ -34,6 +35,12 @@ class StreamPass {
   }
   virtual void add_log_densities(Range rows, Pack* table) {
     stream_->add_log_densities(block(rows), table);
+    // Under one set a block is soon done, and long data comes from memory: ask for the next now.
+    if (lanes_.many() || features_->rows() < rows.end() + 256 * longest_block) return;
+    for (Index k = 0; k < features_->cols(); ++k) {
+      for (Index row = rows.end(); row < rows.end() + rows.size; row += 8)
+        __builtin_prefetch(&(*features_)(row, k));
+    }
   }
 
   virtual void clear_sums() { std::ranges::fill(sums, Pack{}); }
@@ -47,14 +54,16 @@ class StreamPass {
       stream_->score(&values[state * size_], sums_of(state), score(state));
   }
 
-  /// The gradient on the link scales, then the lower triangle of the information.
-  Pack* score(int state) { return &scores_[state * (size_ + triangle(size_))]; }
+  /// The gradient on the link scales, then the lower triangle of the information of the rows that
+  /// are not of a level, then by row the diagonal of those that are.
+  Pack* score(int state) { return &scores_[state * score_size()]; }
 
  protected:
   [[nodiscard]] const Stream& stream() const { return *stream_; }
   [[nodiscard]] Lanes lanes() const { return lanes_; }
   [[nodiscard]] int states() const { return states_; }
   [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] Index common() const { return common_; }
   [[nodiscard]] StreamBlock block(Range rows) const {
     return {lanes_, *features_, rows, states_, coefficients_.data()};
   }
@@ -65,11 +74,16 @@ class StreamPass {
   std::vector<Pack>& scores() { return scores_; }
 
  private:
+  [[nodiscard]] Index score_size() const {
+    return size_ + triangle(common_) + (common_ < size_ ? size_ : 0);
+  }
+
   const Stream* stream_;
   const Matrix* features_;
   Lanes lanes_;
   int states_;
   Index size_;
+  Index common_;
   std::vector<Pack> coefficients_;
   std::vector<Pack> scores_;
 };

@@ -19,7 +19,7 @@ class Stretches {
  public:
   /// Null if the problem has no Weave.
   static std::unique_ptr<Stretches> of(const PreparedData& problem, int threads) {
-    const Weave* const weave = problem.weave();
+    const Weave* const weave = problem.weave(threads);
     return weave != nullptr ? std::make_unique<Stretches>(problem, *weave, threads) : nullptr;
   }
 

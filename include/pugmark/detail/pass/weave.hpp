@@ -30,14 +30,14 @@ class Weave {
     Range body;
     Range lead_out;
     Range items;  ///< of the design
-    /// The items that start a track or are idle. Each takes a matrix whose rows are all the
-    /// initial distribution, so that the recursions need not know.
+    /// The items that start a track or are idle. Each takes a matrix whose rows are all the same,
+    /// the initial distribution at a start, so that the recursions need not know.
     RowList openings{};
   };
 
   /// Null for a model or data that stretches do not suit.
   static std::unique_ptr<const Weave> of(const Model& model, const Design& whole,
-                                         const Observations& all) {
+                                         const Observations& all, int threads) {
     const auto by_level = [](const Effect& effect) { return !effect.terms.levels().empty(); };
     if (model.groups() > 1 || !model.transition().is_markov() || !is_connected(model) ||
         std::ranges::any_of(model.layout().effects(), by_level) ||
@@ -47,8 +47,10 @@ class Weave {
     weave->cut(whole, all, whole.per_row || !model.layout().effects().empty());
     // Stretches that are seldom in step would need more matrices than they save.
     if (!whole.per_row && 3 * weave->classes.size() > weave->rows.size()) return nullptr;
-    weave->take_terms(whole);
-    weave->observations.emplace(all, weave->rows);
+    parallel_for(2, weave->shares > 1 ? threads : 1, [&](Index part, int /*worker*/) {
+      if (part == 0) weave->take_terms(whole);
+      if (part == 1) weave->observations.emplace(all, weave->rows);
+    });
     return weave;
   }
 
@@ -139,7 +141,7 @@ class Weave {
 
   void take_terms(const Design& whole) {
     design = {Matrix::Zero(std::ssize(classes) + DesignTerms::padding, whole.terms.cols()),
-              whole.overlaps, whole.sampling_stride};
+              whole.overlaps, whole.places, whole.sampling_stride};
     for (Index k = 0; k < whole.terms.cols(); ++k) {
       for (Index item = 0; const std::int32_t own : classes)
         design.terms(item++, k) = whole.terms(std::max(own, 0), k);

@@ -87,8 +87,7 @@ inline io::Json description_of(const Subject& subject) {
         "Times and hours are ",
         record.clock == "as written" ? "as the file has them" : "in " + record.clock, "."));
   if (fit.evidence.fits > 0)
-    json["summary"].push_back(
-        concatenate(io::describe_fit(fit), " ", io::describe(fit.evidence, fit.log_likelihood)));
+    json["summary"].push_back(concatenate(io::describe_fit(fit), " ", io::describe_search(fit)));
   return json;
 }
 

@@ -2,6 +2,7 @@
 
 #include <pugmark/detail/optimiser/ascent.hpp>
 #include <pugmark/detail/search/collapse.hpp>
+#include <pugmark/detail/search/maxima.hpp>
 #include <pugmark/detail/search/scouts.hpp>
 
 #include <array>
@@ -27,14 +28,21 @@ struct Climb {
   Ascent ascent;
   State state = State::idle;
   int number = 0;  ///< its place in the search, which seeds it
+  /// A start that the search has chosen, or the maximum that it is to change; else empty.
+  Vector origin;
+  enum class Move : std::uint8_t { afresh, lead, states, transitions } move = Move::afresh;
+  double origin_value = -infinity;
 
   double before = -infinity;  ///< its value one leg ago
   double height = -infinity;  ///< once it has arrived, its value in double precision
 
   [[nodiscard]] double value() const { return ascent.best().value; }
 
-  /// Decides, after a leg, whether to go on. `bar` is the value that makes a maximum interesting.
-  void review(const CollapseRule& rule, double bar) {
+  /// Whether it is only to better the transitions of a maximum.
+  [[nodiscard]] bool refines() const { return move == Move::lead || move == Move::transitions; }
+
+  /// Decides, after a leg, whether to go on. Any maximum above `interesting` is worth having.
+  void review(const CollapseRule& rule, double interesting) {
     const double gain = value() - std::exchange(before, value());
     if (rule.find(ascent.best().point)) {
       state = State::collapsed;
@@ -42,7 +50,9 @@ struct Climb {
       state = State::failed;
     } else if (!ascent.running() || gain < 0.01) {
       state = State::arrived;
-    } else if (value() + 8 * gain < bar) {  // out of reach in eight more legs at this pace
+    } else if (value() + 4 * gain <
+               (refines() ? origin_value - Maxima::resolution
+                          : interesting)) {  // out of reach in four more legs at this pace
       state = State::abandoned;
     }
   }

@@ -37,11 +37,6 @@ class Maxima {
     return rank < size() ? entries_[rank].log_likelihood : -infinity;
   }
 
-  /// The point of a random maximum among the best few; the better ones are the likelier.
-  [[nodiscard]] const Vector& choose(Random& random) const {
-    return entries_[static_cast<Index>(2 * random.exponential()) % size()].point;
-  }
-
  private:
   std::vector<Entry> entries_;
 };

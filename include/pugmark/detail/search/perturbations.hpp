@@ -18,30 +18,34 @@ class Perturbations {
   Perturbations(const Problem& problem, const Starts& starts, bool named)
       : problem_(&problem), starts_(&starts), states_(problem.model.states()), named_(named) {}
 
-  [[nodiscard]] Parameters perturb(Parameters solution, Random& random) const {
-    lift_constraints(solution);
-    rein_in(solution, random.uniform(4, 16));
-    if (named_ && random.uniform() < 0.3) return renumber(solution, 1 + random.below(2), random);
+  /// Changes how the states share the rows.
+  [[nodiscard]] Parameters change_states(Parameters solution, Random& random) const {
+    loosen(solution, random);
+    if (named_ && random.uniform() < 0.5) return renumber(solution, 1 + random.below(2), random);
+    if (random.uniform() < 0.6) {
+      replace_by_split(solution, random);
+    } else {
+      replace_by_new(solution, random);
+    }
+    return solution;
+  }
+
+  [[nodiscard]] Parameters change_transitions(Parameters solution, Random& random) const {
+    loosen(solution, random);
     const bool covariates = problem_->design.whitening.rank() > 1;
-    const std::array<double, 7> shares{
-        3, 1, 2, covariates ? 2.0 : 0, 1, 1, problem_->model.groups() > 1 ? 6.0 : 0};
+    const std::array<double, 5> shares{2, covariates ? 2.0 : 0, 1, 1,
+                                       problem_->model.groups() > 1 ? 6.0 : 0};
     switch (random.choose(to_vector(shares))) {
       case 0:
-        replace_by_split(solution, random);
-        break;
-      case 1:
-        replace_by_new(solution, random);
-        break;
-      case 2:
         redraw_transitions(solution, random);
         break;
-      case 3:
+      case 1:
         add_windows(solution, random);
         break;
-      case 4:
+      case 2:
         rein_in(solution, random.uniform(1, 3));
         break;
-      case 5:
+      case 3:
         shake(solution, random.uniform(0.5, 2), random);
         break;
       default:
@@ -89,6 +93,11 @@ class Perturbations {
   }
 
  private:
+  void loosen(Parameters& solution, Random& random) const {
+    lift_constraints(solution);
+    rein_in(solution, random.uniform(4, 40));
+  }
+
   Vector fresh_state(Random& random) const {
     const Matrix drawn = starts_->draw(random).emission;
     return to_vector(column_of(drawn, random.below(states_)));

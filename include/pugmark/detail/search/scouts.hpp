@@ -20,6 +20,11 @@ class Scouts {
            problem.transition_table<FloatPack>(0, Lanes::many_sets<FloatPack>(), 0) != nullptr;
   }
 
+  /// How many requests a run takes at most.
+  static Index team_size(const PreparedData& problem) {
+    return use_floats(problem) ? width_of<FloatPack> : pack_width;
+  }
+
   explicit Scouts(const PreparedData& problem) : problem_(&problem) {
     if (use_floats(problem))
       floats_.emplace(problem, Lanes::many_sets<FloatPack>(), Information::sampled);
@@ -30,7 +35,6 @@ class Scouts {
     return floats_ ? 3e-8 * static_cast<double>(problem_->rows()) : 0;
   }
 
-  /// Takes a FloatPack of requests if use_floats(), and otherwise a Pack.
   void run(std::span<const Request> requests) {
     if (!floats_) return doubles().run(requests);
     {

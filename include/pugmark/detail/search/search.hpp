@@ -1,9 +1,9 @@
 #pragma once
 
+#include <pugmark/detail/search/basins.hpp>
 #include <pugmark/detail/search/climb.hpp>
-#include <pugmark/detail/search/given_start.hpp>
+#include <pugmark/detail/search/departures.hpp>
 #include <pugmark/detail/search/maxima.hpp>
-#include <pugmark/detail/search/perturbations.hpp>
 #include <pugmark/detail/search/single_fit.hpp>
 #include <pugmark/detail/threads.hpp>
 #include <pugmark/fit/options.hpp>
@@ -17,14 +17,17 @@
 namespace pugmark::detail {
 
 /// How many fits without an improvement end a search of two or more states. That grows with the
-/// size of the model and with each rival maximum found.
-inline double patience(const Model& model, Index rivals, bool named_states) {
+/// size of the model, a little with each rival maximum found, and most with the contenders.
+inline double patience(const Model& model, Index rivals, double contenders, bool named_states) {
   const int size = std::min(model.states() + model.groups() - 1, 6);
-  // From 2 states on. Beyond 5, each fit costs so much more that fewer are run.
-  constexpr std::array<Index, 5> most{100, 200, 300, 900, 500};
-  const Index fits = std::min(16 * (size - 2) + 24 * rivals, most[size - 2]);
+  // From 2 states on.
+  constexpr std::array<Index, 5> most_for_rivals{100, 100, 150, 170, 300};
+  constexpr std::array<double, 5> most_for_contenders{0, 300, 500, 1000, 1000};
+  const double fits =
+      static_cast<double>(std::min(16 * (size - 2) + 24 * rivals, most_for_rivals[size - 2])) +
+      most_for_contenders[size - 2] * std::min(contenders / 1.2, 1.0);
   // Each numbering of named states has maxima of its own.
-  return static_cast<double>(named_states ? 2 * fits + 16 : fits);
+  return named_states ? 2 * fits + 16 : fits;
 }
 
 /// Many fits at once, in the vector lanes and on all cores. They advance in legs; between legs,
@@ -37,11 +40,10 @@ class Search {
       : problem_(&problem),
         options_(options),
         rule_(&rule),
-        starts_(problem, tracks),
-        named_(Symmetry{problem.model, problem.observations.known}.names_states()),
-        perturbations_(problem, starts_, named_),
-        team_size_(Scouts::use_floats(problem) ? width_of<FloatPack> : pack_width),
-        scouts_(thread_count(options.threads)) {
+        departures_(problem, tracks, options.seed),
+        team_size_(Scouts::team_size(problem)),
+        scouts_(thread_count(options.threads)),
+        basins_(problem, departures_.named) {
     if (options.starts < 0 || options.threads < 0 || !(options.effort > 0)) {
       throw InputError("starts is ", options.starts, ", threads ", options.threads, " and effort ",
                        options.effort,
@@ -50,11 +52,11 @@ class Search {
   }
 
   Findings run(std::vector<GivenStart> given_starts) {
-    given_starts_ = std::move(given_starts);
+    departures_.given = std::move(given_starts);
     climbs_.reserve(2 * first_wave);  // they are pointed to
     bool cancelled = false;
     for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
-      const double bar = maxima_.value(resumed_ ? 0 : 5);
+      const double bar = resumed_ ? maxima_.value(0) : basins_.value(4);
       parallel_for((std::ssize(active) + team_size_ - 1) / team_size_, options_.threads,
                    [&](Index team, int worker) {
                      const auto rest = std::span{active}.subspan(team * team_size_);
@@ -84,24 +86,26 @@ class Search {
   static constexpr int first_wave = 16;
 
   [[nodiscard]] int opening_starts() const {
-    return std::max(first_wave, static_cast<int>(given_starts_.size()) + first_wave / 2);
+    return std::max(first_wave, static_cast<int>(departures_.given.size()) + first_wave / 2);
   }
 
   /// How many fits to run in all: the opening, then its patience beyond the last improvement.
   [[nodiscard]] int planned() const {
-    if (resumed_) return static_cast<int>(given_starts_.size());
-    if (options_.starts > 0) return options_.starts + static_cast<int>(given_starts_.size());
-    if (problem_->model.states() == 1) return 1 + static_cast<int>(given_starts_.size());
+    if (resumed_) return static_cast<int>(departures_.given.size());
+    if (options_.starts > 0) return options_.starts + static_cast<int>(departures_.given.size());
+    if (problem_->model.states() == 1) return 1 + static_cast<int>(departures_.given.size());
     const Index rivals =
         std::max<Index>(maxima_.size() - 1, 0) + (evidence_.fits > arrived_ ? 1 : 0);
     const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
-    const double rest = options_.effort * patience(problem_->model, rivals, named_);
+    const double rest = options_.effort *
+                        patience(problem_->model, rivals, basins_.contenders(), departures_.named);
+
     return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));
   }
 
   /// Gives idle places new starts, and returns the climbs that have work.
   std::vector<Climb*> staff() {
-    const Index places = evidence_.fits < 4 * first_wave ? first_wave : 2 * first_wave;
+    const Index places = evidence_.fits < first_wave ? first_wave : 2 * first_wave;
     std::vector<Climb*> active;
     for (Index place = 0; place < places; ++place) {
       if (place == std::ssize(climbs_) && started_ >= planned()) break;
@@ -110,10 +114,37 @@ class Search {
       if (climb.state == Climb::State::idle && started_ < planned()) {
         climb.state = Climb::State::new_start;
         climb.number = started_++;
+        choose_move(climb);
       }
       if (climb.state != Climb::State::idle) active.push_back(&climb);
     }
     return active;
+  }
+
+  /// After the opening, every other start follows a lead while there are any. Most of the rest
+  /// change a maximum at random.
+  void choose_move(Climb& climb) {
+    using Move = Climb::Move;
+    Random random{Random::derive(options_.seed, 1), static_cast<std::uint64_t>(climb.number)};
+    climb.move = Move::afresh;
+    if (climb.number < opening_starts() || basins_.all.empty() || problem_->model.states() == 1)
+      return;
+    if (climb.number % 2 == 0 && follow_lead(climb, random)) return;
+    if (random.uniform() < 0.2) return;
+    const Basins::Basin& parent = basins_.choose(random);
+    climb.move = random.uniform() < 0.4 ? Move::states : Move::transitions;
+    climb.origin = parent.point;
+    climb.origin_value = parent.value;
+  }
+
+  bool follow_lead(Climb& climb, Random& random) {
+    Basins::Basin* const basin = basins_.with_best_lead(random);
+    if (basin == nullptr) return false;
+    climb.move = Climb::Move::lead;
+    climb.origin = std::move(basin->leads.back().point);
+    climb.origin_value = basin->value;
+    basin->leads.pop_back();
+    return true;
   }
 
   Scouts& scouts_of(int worker) {
@@ -135,46 +166,14 @@ class Search {
   }
 
   void begin(Climb& climb, double noise) const {
-    Random random{options_.seed, static_cast<std::uint64_t>(climb.number)};
-    const bool given = climb.number < std::ssize(given_starts_) &&
-                       given_starts_[climb.number].change == GivenStart::Change::none;
-    Parameters start = given ? given_starts_[climb.number].parameters : draw(climb.number, random);
-    if (!given) {
-      lift_constraints(start);
-      if (!named_) start = ordered(problem_->model, start);
-      open_boundaries(problem_->model, start);
-      impose_constraints(problem_->model, start);
-    }
-    climb.ascent.start(
-        problem_->coordinates.point(start),
-        {.tolerance = 1e-4, .max_evaluations = 600, .opening = cautious_opening, .noise = noise});
+    const bool led = climb.move == Climb::Move::lead;
+
+    climb.ascent.start(departures_.point_of(climb), {.tolerance = 1e-4,
+                                                     .max_evaluations = 600,
+                                                     .opening = led ? 0 : cautious_opening,
+                                                     .noise = noise});
     climb.before = -infinity;
     climb.state = Climb::State::climbing;
-  }
-
-  [[nodiscard]] Parameters draw(int number, Random& random) const {
-    if (number < std::ssize(given_starts_)) {
-      GivenStart given = given_starts_[number];
-      lift_constraints(given.parameters);
-      if (given.change == GivenStart::Change::separate_states)
-        perturbations_.separate(given.parameters, given.first, given.second, random);
-      if (given.change == GivenStart::Change::separate_groups)
-        perturbations_.shake(given.parameters, 0.5, random);
-      return given.parameters;
-    }
-    if (number == std::ssize(given_starts_)) return starts_.even();
-    const bool afresh = number < opening_starts() || maxima_.size() == 0 ||
-                        problem_->model.states() == 1 || random.uniform() < 0.2;
-    if (!afresh)
-      return perturbations_.perturb(problem_->coordinates.parameters(maxima_.choose(random)),
-                                    random);
-    Parameters start = starts_.draw(random);
-    // Known states have numbered the start already. Users tend to number the others by their means.
-    if (!named_ || !problem_->observations.known.empty()) return start;
-    lift_constraints(start);
-    start = ordered(problem_->model, start);
-    return number % 4 == 1 ? start
-                           : perturbations_.renumber(start, 2 * problem_->model.states(), random);
   }
 
   void record(Climb& climb) {
@@ -189,6 +188,7 @@ class Search {
         improved_at_ = started_ - opening_starts();
       }
       maxima_.add(climb.height, point);
+      basins_.add(climb.height, climb.ascent.best());
       ++arrived_;
     } else if (last_resort_.size() == 0 || climb.state < last_resort_state_) {
       last_resort_ = point;
@@ -200,12 +200,11 @@ class Search {
   const Problem* problem_;
   FitOptions options_;
   const CollapseRule* rule_;
-  Starts starts_;
-  bool named_;  // whether constraints tell states apart, so that their numbering matters
-  Perturbations perturbations_;
+  Departures departures_;
   Index team_size_;
   std::vector<std::unique_ptr<Scouts>> scouts_;  // per worker
-  std::vector<GivenStart> given_starts_;
+  Basins basins_;
+
   std::vector<Climb> climbs_;
   Maxima maxima_;
   Evidence evidence_;

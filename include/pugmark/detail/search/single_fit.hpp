@@ -4,6 +4,7 @@
 #include <pugmark/detail/optimiser/ascent.hpp>
 #include <pugmark/detail/search/collapse.hpp>
 #include <pugmark/detail/search/fit_progress.hpp>
+#include <pugmark/detail/search/runaway.hpp>
 #include <pugmark/fit/result.hpp>
 #include <pugmark/inference/pass.hpp>
 
@@ -40,7 +41,7 @@ inline Fitted<> result_at(const Problem& problem, const CollapseRule& rule, Pass
   const std::vector<int> order = Symmetry{problem.model, problem.observations.known}.nearest(
       state_order(problem.model, fitted.model.parameters()));
   const auto number = [&](int state) {
-    return std::ranges::find(order, state) - order.begin() + 1;
+    return static_cast<int>(std::ranges::find(order, state) - order.begin()) + 1;
   };
   fitted.model.reorder(order);
   Evaluation last{problem.domain()};
@@ -53,6 +54,15 @@ inline Fitted<> result_at(const Problem& problem, const CollapseRule& rule, Pass
   fitted.iterations = iterations;
   fitted.status = status;
   fitted.evidence.fits = 1;
+  if (status == Status::converged) {
+    // A sample of the rows may have missed the few in which a transition is open.
+    if (problem.design.sampling_stride > 1 && !runaway_logits(problem, last).empty())
+      Sweep<Pack>{problem, Lanes::one_set(), Information::exact}.run(last);
+    for (const auto [from, to] : runaway_logits(problem, last))
+      fitted.runaway_logits.push_back(
+          {problem.model.transition().memoryless() ? 0 : number(from) - 1, number(to) - 1});
+    std::ranges::sort(fitted.runaway_logits);
+  }
   if (const auto collapse = rule.find(last.point)) {
     fitted.status = Status::collapsed;
     fitted.message = concatenate(

@@ -10,29 +10,53 @@
 
 namespace pugmark::detail {
 
+/// Each coordinate's variance at a maximum.
+inline Vector variances_at(const Problem& problem, const Evaluation& at,
+                           const LocalOptions& options) {
+  const FreeCoordinates free{problem, at};
+  ObservedInformation information{
+      problem, at, free, ObservedInformation::one_side, options.threads, options.progress};
+  for (Index k = 0; k < free.size(); ++k)
+    information.common(k, k) += 1e-6;  // for a logit that has run away
+  Cholesky common;
+  common.compute(information.common);
+  Vector variances = Vector::Zero(at.point.size());
+  const auto add = [&](const Cholesky& solver, const FreeCoordinates::One& one, ConstSlice along) {
+    Vector solved = to_vector(along);
+    solver.solve(solved);
+    variances[one.index] += dot(solved, along) * square(one.unit);
+  };
+  const auto add_each = [&](const Cholesky& solver, const FreeCoordinates::Some& some) {
+    Vector axis = Vector::Zero(std::ssize(some));
+    for (Index k = 0; k < axis.size(); axis[k++] = 0) {
+      axis[k] = 1;
+      add(solver, some[k], axis);
+    }
+  };
+  add_each(common, free.common);
+  Cholesky own;
+  for (std::size_t b = 0; const auto& branch : information.branches) {
+    const FreeCoordinates::Some& some = free.branches[b++];
+    own.compute(branch.own);
+    add_each(own, some);
+    for (Index k = 0; k < std::ssize(some); ++k)
+      add(common, some[k], column_of(branch.response, k));
+  }
+  return variances;
+}
+
 /// For each of the problem's penalties, how many parameters its coefficients are worth at a
 /// maximum.
 inline Numbers effective_parameters(const Problem& problem, const Evaluation& at,
                                     const LocalOptions& options) {
   const std::vector<Penalty>& penalties = problem.coordinates.penalties();
   if (penalties.empty()) return {};
-  const FreeCoordinates free{problem, at};
-  Matrix information = observed_information(problem, at, free, options.threads, options.progress);
-  for (Index k = 0; k < free.size(); ++k)
-    information(k, k) += 1e-6;  // for a logit that has run away
-  Cholesky solver;
-  solver.compute(information);
+  const Vector variances = variances_at(problem, at, options);
   Numbers counts;
   for (const Penalty& penalty : penalties) {
     double count = 0;
-    for (const Index k : penalty.coordinates) {
-      const Index place = std::ranges::lower_bound(free.indices, k) - free.indices.begin();
-      Vector covariances = Vector::Zero(free.size());
-      covariances[place] = 1;
-      solver.solve(covariances);
-      count += std::fmax(
-          std::fmin(1 - penalty.strength * covariances[place] * square(free.units[place]), 1), 0);
-    }
+    for (const Index k : penalty.coordinates)
+      count += std::fmax(std::fmin(1 - penalty.strength * variances[k], 1), 0);
     counts.push_back(count);
   }
   return counts;

@@ -16,7 +16,7 @@ namespace pugmark::detail {
 template <class = void>
 Fitted<> search(const Problem& problem, const Tracks& tracks, const FitOptions& options,
                 std::vector<GivenStart> given_starts) {
-  problem.require_observations();
+  problem.require_fittable();
   if (problem.model.groups() > std::ssize(tracks.individuals())) {
     throw InputError("the model's ", problem.model.groups(), " groups are more than the ",
                      tracks.individuals().size(), " individuals; fit fewer, or name the id column");
@@ -50,8 +50,9 @@ Fitted<> whole_search(const Model& model, const Tracks& tracks, const FitOptions
   FitProgress progress{given};
   const FitOptions& options = progress.options;
   Fitted<> fitted = with_ordered_zeros(model, tracks, options, [&](const Model& own) {
-    return search_long_bouts(search_of(Problem{own, tracks, {.ages = search_ages}}, options),
-                             tracks, options);
+    return search_long_bouts(
+        search_of(Problem{own, tracks, {.ages = search_ages, .threads = options.threads}}, options),
+        tracks, options);
   });
   if (progress.stopped() && fitted.usable()) mark_cancelled(fitted);
   return fitted;

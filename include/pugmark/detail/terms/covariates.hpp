@@ -18,7 +18,11 @@ inline Numbers read_levels(const Table& table, const std::string& name, const Na
                            std::string_view role) {
   const Labels labels = table.labels(name);
   std::vector<Index> places;
-  for (const std::string& level : labels.levels) places.push_back(level_index(known, level));
+  const NameIndex index{known};
+  for (const std::string& level : labels.levels) {
+    const Index place = index.find(level);
+    places.push_back(place < 0 && known.back().empty() ? std::ssize(known) - 1 : place);
+  }
   Numbers values;
   values.reserve(labels.codes.size());
   for (const auto code : labels.codes) {

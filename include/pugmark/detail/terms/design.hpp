@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/detail/linear/whitening.hpp>
+#include <pugmark/detail/linear/principal_terms.hpp>
 #include <pugmark/detail/terms/covariates.hpp>
 #include <pugmark/detail/terms/cycle.hpp>
 #include <pugmark/detail/terms/formula.hpp>
@@ -61,8 +61,10 @@ struct DesignTerms {
   static constexpr Index padding = Index{4} * pack_width;  ///< rows: a table reads 4 packs at once
 
   Matrix terms;  ///< whitened, with one row for each matrix, then padding
-  /// The pairs of terms, later one first, that are ever both other than 0. Indicators have few.
+  /// The pairs of terms, later one first, that are ever both other than 0. Indicators have few, and
+  /// a minor term pairs with itself alone.
   std::vector<std::array<Index, 2>> overlaps;
+  std::vector<Index> places;  ///< of each term among those that are not minor, or -1
   Index sampling_stride = 1;  ///< one row in this many still tells enough of every term
 };
 
@@ -102,22 +104,34 @@ struct Design : DesignTerms {
     }
     whitening = whiten(terms, weights, [&](Index term) { return formula.is_penalised(term); });
     saturated = formula.intercepts() == raw.rows();
-    for (Index k = 0; k < terms.cols(); ++k) {
+    for (const Smooth& smooth : formula.smooths()) {
+      if (smooth.levels_of.empty())
+        to_principal_terms(terms, weights,
+                           {whitening.places[smooth.terms.first], smooth.terms.size}, whitening);
+    }
+    find_overlaps();
+    if (per_row) sampling_stride = widest_stride();
+  }
+
+ private:
+  void find_overlaps() {
+    for (Index k = 0, next = 0; k < terms.cols(); ++k) {
+      places.push_back(whitening.minor[k] ? -1 : next++);
       for (Index l = 0; l <= k; ++l) {
+        if (l < k && (whitening.minor[k] || whitening.minor[l])) continue;
         Index item = 0;
         while (item < terms.rows() && terms(item, k) * terms(item, l) == 0) ++item;
         if (item < terms.rows()) overlaps.push_back({k, l});
       }
     }
-    if (per_row) sampling_stride = widest_stride();
   }
 
- private:
   /// Strides are primes, so that they do not lock onto a daily cycle.
   [[nodiscard]] Index widest_stride() const {
     constexpr double enough_rows = 150;
     double fewest = infinity;  // of the rows that carry a term, each counted by its size
     for (Index k = 0; k < terms.cols(); ++k) {
+      if (whitening.minor[k]) continue;
       const ConstSlice own = column_of(terms, k);
       double fourth = 0;
       for (const double x : own) fourth += (x * x) * (x * x);

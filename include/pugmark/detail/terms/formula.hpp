@@ -2,6 +2,7 @@
 
 #include <pugmark/detail/function_ref.hpp>
 #include <pugmark/detail/terms/input.hpp>
+#include <pugmark/detail/terms/names.hpp>
 #include <pugmark/terms/terms.hpp>
 
 #include <algorithm>
@@ -13,17 +14,7 @@
 
 namespace pugmark::detail {
 
-/// The places of some names among `all`, to which those that are new are added.
-inline std::vector<Index> locate_names(const Names& some, Names& all) {
-  std::vector<Index> places;
-  for (const std::string& name : some) {
-    places.push_back(std::ranges::find(all, name) - all.begin());
-    if (places.back() == std::ssize(all)) all.push_back(name);
-  }
-  return places;
-}
-
-inline constexpr Index max_terms = 1000;
+inline constexpr Index max_terms = 1000;  ///< besides those of random intercepts
 
 /// Room for a row's inputs or terms, on the stack.
 using RowBuffer = std::array<double, max_terms>;
@@ -45,6 +36,12 @@ class Formula {
     Index input = 0;
     std::string column;
     double period = infinity;
+  };
+
+  /// A random intercept's terms, of which a row has the one that an input names, or none.
+  struct LevelTerms {
+    Index input;
+    Range terms;
   };
 
   Formula() { arrange(); }
@@ -79,10 +76,10 @@ class Formula {
     arrange();
   }
 
-  /// Gives each random intercept the `added` levels of its column.
-  void add_levels(const Levels& added) {
+  /// Changes the levels of each random intercept.
+  void change_levels(const LevelChange& change) {
     for (Part& part : parts_) {
-      if (part.with_levels) part = part.with_levels(added);
+      if (part.with_levels) part = part.with_levels(change);
     }
     arrange();
   }
@@ -114,6 +111,14 @@ class Formula {
 
   [[nodiscard]] const std::vector<Smooth>& smooths() const { return smooths_; }
 
+  [[nodiscard]] const std::vector<LevelTerms>& level_terms() const { return level_terms_; }
+
+  [[nodiscard]] bool is_level_term(Index term) const {
+    return std::ranges::any_of(level_terms_, [&](const LevelTerms& one) {
+      return term >= one.terms.first && term < one.terms.end();
+    });
+  }
+
   [[nodiscard]] bool is_penalised(Index term) const {
     return std::ranges::any_of(smooths_, [&](const Smooth& one) {
       return term >= one.terms.first && term < one.terms.end();
@@ -140,14 +145,16 @@ class Formula {
   }
 
   /// The terms for one row's inputs. `place()` names the row if it is refused. It allocates
-  /// nothing.
-  void basis(const double* inputs, double* terms, Place place) const {
+  /// nothing. Unless `with_levels`, it leaves the level_terms() as they are.
+  void basis(const double* inputs, double* terms, Place place, bool with_levels = true) const {
     RowBuffer given;
     RowBuffer made;
     terms[0] = 1;
     for (const Part& part : parts_) {
       const std::span own{given.data(), part.places.size()};
-      const std::span output{made.data(), part.terms.size()};
+      if (part.by_level && !with_levels) continue;
+      const std::span output{part.by_level ? terms + part.first_term : made.data(),
+                             part.terms.size()};
       for (std::size_t k = 0; k < own.size(); ++k) own[k] = inputs[part.places[k]];
       std::fill(output.begin(), output.end(), 0);
       try {
@@ -159,7 +166,8 @@ class Formula {
         throw InputError("covariate ", quoted_list(columns_of(part.inputs)), ", ", place(),
                          own.empty() ? "" : concatenate(", value ", own[0]), ": ", refusal.what());
       }
-      std::copy(output.begin() + part.dropped, output.end(), terms + part.first_term);
+      if (!part.by_level)
+        std::copy(output.begin() + part.dropped, output.end(), terms + part.first_term);
     }
   }
 
@@ -177,8 +185,9 @@ class Formula {
     Names terms;
     std::string formula{};
     bool indicators = false;
+    bool by_level = false;
     std::function<void(std::span<const double>, std::span<double>)> basis{};
-    std::function<Part(const Levels&)> with_levels{};
+    std::function<Part(const LevelChange&)> with_levels{};
     std::vector<Smooth> smooths{};
     std::vector<Index> places{};  // of its inputs among all
     Index first_term = 0;
@@ -199,10 +208,11 @@ class Formula {
   static Part part_of(const Policy& policy) {
     Part part{.inputs = inputs_of(policy), .terms = policy.terms()};
     part.indicators = HasIndicators<Policy>;
+    part.by_level = requires { Policy::one_term_per_level; };
     part.basis = [policy](auto inputs, auto terms) { policy.basis(inputs, terms); };
     if constexpr (TakesLevels<Policy>)
-      part.with_levels = [policy](const Levels& added) {
-        return part_of(policy.with_levels(added));
+      part.with_levels = [policy](const LevelChange& change) {
+        return part_of(policy.with_levels(change));
       };
     if constexpr (HasFormula<Policy>) {
       part.formula = policy.formula();
@@ -214,7 +224,8 @@ class Formula {
   }
 
   void add_part(Part part) {
-    if (std::max(std::ssize(part.terms), std::ssize(part.inputs)) > max_terms) refuse_size();
+    if (std::max(part.by_level ? 0 : std::ssize(part.terms), std::ssize(part.inputs)) > max_terms)
+      refuse_size();
     if (!part.inputs.empty() && !(part.inputs[0].period > 0))
       throw InputError(part.formula, ": the period must be a positive number");
     if (!part.terms.empty()) parts_.push_back(std::move(part));
@@ -227,6 +238,9 @@ class Formula {
     terms_ = leader == parts_.end() ? Names{"intercept"} : leader->terms;
     intercepts_ = std::ssize(terms_);
     smooths_.clear();
+    level_terms_.clear();
+    NameIndex known{terms_};
+    Index limit = max_terms;
     for (auto part = parts_.begin(); part != parts_.end(); ++part) {
       part->first_term = part == leader ? 0 : std::ssize(terms_);
       part->dropped = part != leader && part->indicators ? 1 : 0;
@@ -238,9 +252,14 @@ class Formula {
       }
       if (part == leader) continue;
       for (const auto& term : std::span{part->terms}.subspan(part->dropped)) {
-        terms_.push_back(std::ranges::count(terms_, term) > 0 ? part->formula + " " + term : term);
+        const bool fresh = known.add(term, std::ssize(terms_)) == std::ssize(terms_);
+        terms_.push_back(fresh ? term : part->formula + " " + term);
       }
-      if (std::ssize(terms_) > max_terms) refuse_size();
+      if (part->by_level) {
+        level_terms_.push_back({part->places[0], {part->first_term, std::ssize(part->terms)}});
+        limit += std::ssize(part->terms);
+      }
+      if (std::ssize(terms_) > limit) refuse_size();
     }
     if (std::ssize(inputs_) > max_terms) refuse_size();
   }
@@ -276,6 +295,7 @@ class Formula {
   Levels levels_;
   Names terms_;
   std::vector<Smooth> smooths_;
+  std::vector<LevelTerms> level_terms_;
   Index intercepts_ = 1;
   std::optional<Cycle> cycle_;
 };
