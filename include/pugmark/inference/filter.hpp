@@ -144,6 +144,17 @@ class Filter {
       for (int set = 0; set < copies.sets(); ++set)
         tables_.back()->load(set, detail::to_vector(point));
     }
+    if (!model_.transition().inputs().empty()) return;
+    tables_[0]->fill({0, 1}, detail::Arithmetic::scaled);
+    forgives_ = true;
+    for (Index k = 0; k < n * n; ++k)
+      forgives_ = forgives_ && tables_[0]->matrices.at(0, k, 0) > 1e-100;
+  }
+
+  /// Whether what may have underflowed from a vector with a total near 1 could never matter.
+  [[nodiscard]] bool is_safe(detail::ConstSlice vector) const {
+    return forgives_ ? detail::sum(vector) > improbable
+                     : std::ranges::all_of(vector, [](double own) { return own > improbable; });
   }
 
   /// Readies the row's densities and matrices. Returns the log of what the densities are relative
@@ -182,7 +193,7 @@ class Filter {
     for (Index j = 0; j < n; ++j) plain_history_[j] = probabilities_[j];
     const detail::ForwardSums sums = step(detail::Arithmetic::scaled, 0, plain_history_.data());
     const double* const after = &plain_history_[2 * n];
-    if (!std::all_of(after, after + n, [](double own) { return own > improbable; })) {
+    if (!is_safe({after, n})) {
       for (Index j = 0; j < n; ++j) history_(j, 0) = std::log(probabilities_[j]);
       scales_(0, 0) = 0;
       return false;
@@ -218,7 +229,7 @@ class Filter {
     scales_.col(0) = scales_.col(1).array() - total;
     for (Index j = 0; j < logs_.size(); ++j) probabilities_[j] = std::exp(logs_[j]);
     log_likelihood_ += removed + total;
-    plain_ = model_.groups() == 1 && phases_.ages == 0 && probabilities_.minCoeff() > improbable;
+    plain_ = model_.groups() == 1 && phases_.ages == 0 && is_safe(probabilities_);
   }
 
   Model model_;
@@ -243,7 +254,8 @@ class Filter {
   double log_likelihood_ = 0;
   double unlogged_ = 1;  // a further factor of the likelihood
   Index rows_ = 0;
-  bool plain_ = false;  // whether the probabilities hold all that is known, and not the history
+  bool forgives_ = false;  // every state can follow every other, in every row
+  bool plain_ = false;     // whether the probabilities hold all that is known, and not the history
 };
 
 }  // namespace pugmark::inline PUGMARK_ISA

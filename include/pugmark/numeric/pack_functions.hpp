@@ -23,6 +23,8 @@ inline Pack abs(Pack x) { return larger(x, -x); }
 inline Pack sqrt(Pack x) {
 #if defined(__AVX512F__)
   return _mm512_maskz_sqrt_pd(0xff, x);
+#elif defined(__AVX__)
+  return _mm256_sqrt_pd(x);
 #else
   return each_element(x, [](double one) { return std::sqrt(one); });
 #endif

@@ -12,7 +12,7 @@
 
 namespace pugmark::detail {
 
-/// How much of the transitions' complete-data information is wanted. With covariates it costs more
+/// How much of the complete-data information is wanted. With covariates it costs more
 /// than all the rest of a pass, and an optimiser does as well with a sample of the rows.
 enum class Information : std::uint8_t { none, sampled, exact };
 

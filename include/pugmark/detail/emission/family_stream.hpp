@@ -72,14 +72,21 @@ class FamilyStream final : public Stream {
   }
 
   void score(const Pack* parameters, const Pack* sums, Pack* result) const override {
-    const Pack weight = sums[0];
-    const auto own = family_.score(first<parameter_count>(parameters), means(sums));
-    const auto total = [&](Pack mean) { return weight > least_weight ? weight * mean : Pack{}; };
-    for (int k = 0; k < parameter_count; ++k) {
-      result[k] = total(own.gradient[k]);
-      for (int l = 0; l <= k; ++l)
-        result[parameter_count + triangle(k, l)] = total(own.information[k][l]);
-    }
+    write_score(first<parameter_count>(parameters), sums[0], means(sums), result);
+  }
+
+  // The commonest effect is a continuous covariate on the first parameter. In loops that are
+  // compiled for that, all that depends on the other parameters alone is worked out once.
+
+  void add_run_densities(const StreamBlock& block, const Runs& runs, Pack* column) const override {
+    is_common(block, runs) ? add_pack_densities(block, runs.parameters, column)
+                           : Stream::add_run_densities(block, runs, column);
+  }
+
+  Pack score_runs(const StreamBlock& block, const Runs& runs, const Pack* weights, Pack* sums,
+                  Pack* scores) const override {
+    return is_common(block, runs) ? score_packs(block, runs.parameters, weights, scores)
+                                  : Stream::score_runs(block, runs, weights, sums, scores);
   }
 
   void maximise(double* parameters, const double* sums) const override {
@@ -133,6 +140,56 @@ class FamilyStream final : public Stream {
       description.trials_column = family.trials_column;
     }
     return description;
+  }
+
+  void write_score(const Packs<parameter_count>& parameters, Pack weight,
+                   const Packs<statistic_count>& mean_statistics, Pack* result) const {
+    const auto own = family_.score(parameters, mean_statistics);
+    const auto total = [&](Pack mean) { return weight > least_weight ? weight * mean : Pack{}; };
+#pragma GCC unroll 8
+    for (int k = 0; k < parameter_count; ++k) {
+      result[k] = total(own.gradient[k]);
+#pragma GCC unroll 8
+      for (int l = 0; l <= k; ++l)
+        result[parameter_count + triangle(k, l)] = total(own.information[k][l]);
+    }
+  }
+
+  static bool is_common(const StreamBlock& block, const Runs& runs) {
+    return runs.only_first_varies && std::ssize(runs.packs) == block.packs();
+  }
+
+  /// Calls `body(pack, features, parameters)`, of which only the first differs from pack to pack.
+  template <class Body>
+  static void each_varying_pack(const StreamBlock block, const Pack* parameters, Body body) {
+    auto own = first<parameter_count>(parameters);
+    for (Index pack = 0, packs = block.packs(); pack < packs; ++pack) {
+      Packs<feature_count> y;
+#pragma GCC unroll 16
+      for (int k = 0; k < feature_count; ++k) y[k] = block.feature(k, pack);
+      own[0] = parameters[pack * parameter_count];
+      body(pack, y, own);
+    }
+  }
+
+  [[gnu::flatten]] void add_pack_densities(const StreamBlock& block, const Pack* parameters,
+                                           Pack* column) const {
+    each_varying_pack(block, parameters, [&](Index pack, const auto& y, const auto& own) {
+      const Pack density = family_.kernel(y, family_.coefficients(own));
+      column[pack] += y[0] >= -infinity ? density : Pack{};
+    });
+  }
+
+  [[gnu::flatten]] Pack score_packs(const StreamBlock& block, const Pack* parameters,
+                                    const Pack* weights, Pack* scores) const {
+    Pack total{};
+    each_varying_pack(block, parameters, [&](Index pack, const auto& y, const auto& own) {
+      const Pack weight = y[0] >= -infinity ? weights[pack] : Pack{};
+      write_score(own, weight, family_.statistics(y, family_.coefficients(own)),
+                  scores + pack * (parameter_count + triangle(parameter_count)));
+      total += weight;
+    });
+    return total;
   }
 
   /// The family, with `numbers[place]` trials if they differ from row to row.

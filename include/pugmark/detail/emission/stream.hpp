@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace pugmark::detail {
@@ -50,6 +51,14 @@ struct StreamBlock {
     part.coefficients = own;
     return part;
   }
+};
+
+/// Runs of a block's packs, each with its own parameters of one state.
+struct Runs {
+  std::span<const Range> packs;
+  const Pack* parameters;
+  bool only_first_varies;  ///< from run to run
+  Pack* coefficients;      ///< room for one state's
 };
 
 /// The place of entry (k, l), l <= k, in a lower triangle that is stored row by row.
@@ -163,6 +172,29 @@ class Stream {
   virtual void add_statistics(const StreamBlock& block, const Pack* weights, Pack* sums) const = 0;
   /// The link-scale score that follows from one state's sums.
   virtual void score(const Pack* parameters, const Pack* sums, Pack* result) const = 0;
+
+  /// Adds a log density for each pack of the runs to a column.
+  virtual void add_run_densities(const StreamBlock& block, const Runs& runs, Pack* column) const {
+    for (const Pack* own = runs.parameters; const Range run : runs.packs) {
+      coefficients(std::exchange(own, own + size()), runs.coefficients);
+      add_log_densities(block.some(run, runs.coefficients), column + run.first);
+    }
+  }
+  /// Writes each run's score under a column of weights, and returns the weight of all that was
+  /// observed. `sums` is room for one state's.
+  virtual Pack score_runs(const StreamBlock& block, const Runs& runs, const Pack* weights,
+                          Pack* sums, Pack* scores) const {
+    Pack total{};
+    for (const Pack* own = runs.parameters; const Range run : runs.packs) {
+      coefficients(own, runs.coefficients);
+      std::fill_n(sums, about.statistics, Pack{});
+      add_statistics(block.some(run, runs.coefficients), weights + run.first, sums);
+      score(std::exchange(own, own + size()), sums, std::exchange(scores, scores + score_size()));
+      total += sums[0];
+    }
+    return total;
+  }
+
   virtual void maximise(double* /*parameters*/, const double* /*sums*/) const {}
 
   /// Draws a value for each margin.

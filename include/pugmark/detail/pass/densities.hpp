@@ -66,8 +66,8 @@ class Densities {
     return removed;
   }
 
-  void clear_sums() {
-    for (const auto& stream : streams_) stream->clear_sums();
+  void clear_sums(Information information) {
+    for (const auto& stream : streams_) stream->clear_sums(information);
   }
 
   void add_statistics(Range rows, PackTable& weights) {

@@ -122,6 +122,7 @@ class EffectDesign {
       write(*term++, is_missing(angle) ? 0 : std::cos(angle));
       write(*term++, is_missing(angle) ? 0 : std::sin(angle));
     }
+    repeats_ += same ? 1 : 0;
     runs_[row] = same ? runs_[row - 1] : static_cast<std::int32_t>(row);
   }
 
@@ -129,6 +130,9 @@ class EffectDesign {
   [[nodiscard]] Index level_term(std::size_t intercept, Index row) const {
     return row < rows_ ? levels_[intercept][row] : -1;
   }
+
+  /// Whether most rows have the terms of the row before.
+  [[nodiscard]] bool has_runs() const { return 2 * repeats_ > rows_; }
 
   /// The first row since which the terms are as they are in this one.
   [[nodiscard]] Index run_start(Index row) const { return row < rows_ ? runs_[row] : row; }
@@ -178,6 +182,7 @@ class EffectDesign {
   }
 
   Index rows_;
+  Index repeats_ = 0;
   Numbers basis_;
   std::vector<RowList> levels_;  // for each random intercept, as level_term() gives them
   RowList runs_;                 // as run_start() gives them

@@ -28,6 +28,7 @@ class EffectsPass final : public StreamPass {
     }
     for (Index row = 0, next = 0; row < size(); ++row)
       places_.push_back(model.layout().rows()[model.offset(s) + row].of_level ? -1 : next++);
+    has_runs_ = std::ranges::all_of(effects_, &EffectDesign::has_runs, &Own::design);
     active_.reserve(common());
     runs_.reserve(capacity_);
   }
@@ -42,39 +43,32 @@ class EffectsPass final : public StreamPass {
   }
 
   void add_log_densities(Range rows, Pack* table) override {
-    divide(rows, true);
+    divide(rows, has_runs_);
     const Index packs = lanes().packs(rows.size);
     for (int state = 0; state < states(); ++state) {
       predict(state);
       std::fill_n(column_.begin(), packs, Pack{});
-      each_run([&](Index r, const StreamBlock& own) {
-        stream().add_log_densities(own, &column_[runs_[r].first]);
-      });
+      stream().add_run_densities(block(rows), runs(), column_.data());
       for (Index p = 0; p < packs; ++p) table[p * states() + state] += column_[p];
     }
   }
 
-  void clear_sums() override {
-    StreamPass::clear_sums();
+  void clear_sums(Information information) override {
+    StreamPass::clear_sums(information);
+    information_ = information;
     std::ranges::fill(scores(), Pack{});
   }
 
   void add_statistics(Range rows, const Pack* weights) override {
-    divide(rows, true);
+    divide(rows, has_runs_);
     for (int state = 0; state < states(); ++state) {
       predict(state);
       for (Index p = 0; p < lanes().packs(rows.size); ++p)
         column_[p] = weights[p * states() + state];
       Pack* const own = sums_of(state);
-      Pack total = own[0];
-      each_run([&](Index r, const StreamBlock& some) {
-        std::fill_n(own, stream().about.statistics, Pack{});
-        stream().add_statistics(some, &column_[runs_[r].first], own);
-        stream().score(&parameters_[r * stream().size()], own,
-                       &run_scores_[r * stream().score_size()]);
-        total += own[0];
-      });
-      own[0] = total;
+      const Pack before = own[0];
+      own[0] = before +
+               stream().score_runs(block(rows), runs(), column_.data(), own, run_scores_.data());
       chain(score(state));
       for (const Own& one : effects_) chain_levels(one, score(state));
     }
@@ -104,6 +98,7 @@ class EffectsPass final : public StreamPass {
 
   void divide(Range rows, bool joining) {
     rows_ = rows;
+    if (!joining && count() == lanes().packs(rows.size) && runs_.back().end() == count()) return;
     runs_.clear();
     for (Index end = lanes().packs(rows.size); end > 0; end = runs_.back().first) {
       Index start = rows.first;
@@ -115,13 +110,8 @@ class EffectsPass final : public StreamPass {
     std::ranges::reverse(runs_);
   }
 
-  template <class Visit>
-  void each_run(Visit visit) {
-    const StreamBlock all = block(rows_);
-    for (Index r = 0; r < count(); ++r) {
-      stream().coefficients(&parameters_[r * stream().size()], coefficients_of(0));
-      visit(r, all.some(runs_[r], coefficients_of(0)));
-    }
+  Runs runs() {
+    return {runs_, parameters_.data(), effects_.back().effect->parameter == 0, coefficients_of(0)};
   }
 
   /// For each run and random intercept, `visit(run, row of the part, element)`. The element is -1
@@ -153,37 +143,42 @@ class EffectsPass final : public StreamPass {
 
   void predict(int state) {
     const Index own_size = stream().size();
+    const Index run_count = count();
+    const Lanes use = lanes();
     const Pack* const own = &values[state * size()];
+    const Range* const runs = runs_.data();
+    Pack* const parameters = parameters_.data();
     active_.clear();
     for (Index k = 0; k < own_size; ++k) {
-      for (Index r = 0; r < count(); ++r) parameters_[r * own_size + k] = own[k];
-      std::fill_n(slope(k), count(), broadcast(1));
+      const Pack value = own[k];
+      for (Index r = 0; r < run_count; ++r) parameters[r * own_size + k] = value;
+      std::fill_n(slope(k), run_count, broadcast(1));
       active_.push_back({k, k});
     }
     for (const Own& one : effects_) {
       const Index k = one.effect->parameter;
       const Link link = stream().about.parameters[k].link;
       Pack* const predictor = weighted_.data();
-      std::fill_n(predictor, count(), to_link_scale(link, own[k]));
+      std::fill_n(predictor, run_count, to_link_scale(link, own[k]));
       for (const Index term : one.design->common) {
         if (!one.design->terms[term].meets(rows_)) continue;
         const double* x = one.design->terms[term].from(rows_.first);
         const Pack coefficient = own[one.first + term];
         Pack* const values_of_term = slope(one.first + term);
-        for (Index r = 0; r < count(); ++r)
-          predictor[r] += coefficient * (values_of_term[r] = lanes().read(x, runs_[r].first));
+        for (Index r = 0; r < run_count; ++r)
+          predictor[r] += coefficient * (values_of_term[r] = use.read(x, runs[r].first));
         active_.push_back({one.first + term, k});
       }
       each_level(one,
                  [&](Index r, Index row, int element) { add_to(predictor[r], own[row], element); });
       if (!one.effect->pulls.empty()) pull(one, own, predictor);
-      for (Index r = 0; r < count(); ++r)
-        parameters_[r * own_size + k] = from_link_scale(link, predictor[r]);
+      for (Index r = 0; r < run_count; ++r)
+        parameters[r * own_size + k] = from_link_scale(link, predictor[r]);
     }
   }
 
   /// Turns each angle to the direction of its unit vector plus the pulls.
-  void pull(const Own& one, const Pack* own, Pack* angles) {
+  [[gnu::flatten]] void pull(const Own& one, const Pack* own, Pack* angles) {
     const Index linear = one.effect->linear();
     const auto toward = [&](Index term, int side, Index r) {
       const auto& column = one.design->terms[2 * term - linear + side];
@@ -213,20 +208,28 @@ class EffectsPass final : public StreamPass {
   void chain(Pack* result) {
     const Index own_size = stream().size();
     const Index stride = stream().score_size();
+    const Pack* const scores = run_scores_.data();
+    // With many terms that change in every row, one pack in five tells the optimiser enough.
+    const bool samples =
+        information_ == Information::sampled && active_.size() > 5 && count() == capacity_;
+    const Index every = samples ? 5 : 1;
+    const Index taken = (count() + every - 1) / every;
+    const double weight = static_cast<double>(count()) / static_cast<double>(taken);
     for (const auto [row, k] : active_) {
       const Pack* const x = slope(row);
-      for (Index r = 0; r < count(); ++r) {
-        const Pack* const own = &run_scores_[r * stride];
-        result[row] += own[k] * x[r];
-        for (Index l = 0; l < own_size; ++l)
-          weighted_[l * capacity_ + r] =
-              own[own_size + triangle(std::max(k, l), std::min(k, l))] * x[r];
+      result[row] +=
+          sum_over(count(), [=, own = scores + k](Index r) { return own[r * stride] * x[r]; });
+      if (information_ == Information::none) continue;
+      for (Index l = 0; l < own_size; ++l) {
+        const Pack* const own = scores + own_size + triangle(std::max(k, l), std::min(k, l));
+        Pack* const weighted = &weighted_[l * capacity_];
+        for (Index r = 0; r < taken; ++r) weighted[r] = own[r * every * stride] * x[r * every];
       }
       for (const auto [other, l] : active_) {
         if (other > row) break;
-        result[size() + triangle(places_[row], places_[other])] += sum_over(
-            count(),
-            [w = &weighted_[l * capacity_], z = slope(other)](Index r) { return w[r] * z[r]; });
+        result[size() + triangle(places_[row], places_[other])] +=
+            weight * sum_over(taken, [every, w = &weighted_[l * capacity_],
+                                      z = slope(other)](Index r) { return w[r] * z[r * every]; });
       }
     }
   }
@@ -244,8 +247,10 @@ class EffectsPass final : public StreamPass {
   }
 
   Index capacity_;
+  Information information_ = Information::exact;
   std::vector<Own> effects_;
   std::vector<Index> places_;  // of each row of the part among those that are not of a level
+  bool has_runs_ = false;
   Range rows_;
   std::vector<Range> runs_;  // of its packs
   std::vector<Active> active_;

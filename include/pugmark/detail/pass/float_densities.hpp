@@ -31,8 +31,8 @@ class FloatDensities {
       *both = narrow(*low++, *high++);
   }
 
-  void clear_sums() {
-    for (Densities& half : halves_) half.clear_sums();
+  void clear_sums(Information information) {
+    for (Densities& half : halves_) half.clear_sums(information);
   }
 
   void add_statistics(Range rows, const PackTableOf<FloatPack>& weights) {

@@ -32,12 +32,13 @@ class SheetPass {
                                 }))),
         vector_(states_) {}
 
-  void begin(const Vector& point, Arithmetic arithmetic) {
+  void begin(const Vector& point, Arithmetic arithmetic, Information information) {
     arithmetic_ = arithmetic;
+    information_ = information;
     problem_->coordinates.emission(point, emission_);
     densities_.load(0, emission_);
     densities_.begin();
-    densities_.clear_sums();
+    densities_.clear_sums(information);
     transitions_->load(0, point);
     transitions_->clear_score();
     initials_.load(0, point);
@@ -66,7 +67,7 @@ class SheetPass {
   }
 
   /// Adds the statistics and counts of the sheet that forward() has just run.
-  void backward(Information information, Expectations* expected) {
+  void backward(Expectations* expected) {
     const bool per_row = problem_->design.per_row;
     if (joins_->guessing) {
       advance(sheet_->lead_out, {});
@@ -82,7 +83,7 @@ class SheetPass {
     if (!per_row) transitions_->clear_counts(Arithmetic::scaled);
     each_block_backward(sheet_->body, lanes, [&](Range block) {
       retreat(block);
-      if (per_row) score_transitions(block, information, expected);  // each row is its own item
+      if (per_row) score_transitions(block, expected);  // each row is its own item
       densities_.add_statistics(block, table_);
       if (expected != nullptr && expected->weights.rows() > 0)
         copy_weights(block, expected->weights);
@@ -91,7 +92,7 @@ class SheetPass {
       const Index packs = lanes.packs(sheet_->items.size) * states_ * states_;
       for (Index k = 0; k < packs; ++k)
         transitions_->counts.pack(0)[k] *= transitions_->matrices.pack(0)[k];
-      score_transitions(sheet_->items, information, expected);
+      score_transitions(sheet_->items, expected);
     }
     normalise(vector_.data(), vector_.data());
     joins_->report(Joins::finish, number_, vector_.data(), states_);
@@ -200,7 +201,7 @@ class SheetPass {
   }
 
   /// Takes the counts of some items, of which the openings' are first states and no transitions.
-  void score_transitions(Range items, Information information, Expectations* expected) {
+  void score_transitions(Range items, Expectations* expected) {
     PackTable& counts = transitions_->counts;
     for (auto item = std::ranges::lower_bound(sheet_->openings, items.first);
          item != sheet_->openings.end() && *item < items.end(); ++item) {
@@ -210,7 +211,7 @@ class SheetPass {
           initials_.counts.at(~weave_->classes[*item], k % states_, 0) += count;
       }
     }
-    transitions_->accumulate(items, information);
+    transitions_->accumulate(items, information_);
     if (expected == nullptr || expected->transitions[0].cols() == 0) return;
     for (Index item = 0; item < items.size; ++item) {
       const Index own = weave_->classes[items.first + item];
@@ -231,6 +232,7 @@ class SheetPass {
   Joins* joins_;
   int states_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
+  Information information_ = Information::none;
   Index number_ = 0;
   const Sheet* sheet_ = nullptr;
   Matrix emission_;

@@ -43,7 +43,7 @@ class StreamPass {
     }
   }
 
-  virtual void clear_sums() { std::ranges::fill(sums, Pack{}); }
+  virtual void clear_sums(Information /*wanted*/) { std::ranges::fill(sums, Pack{}); }
   virtual void add_statistics(Range rows, const Pack* weights) {
     stream_->add_statistics(block(rows), weights, sums.data());
   }
@@ -107,8 +107,8 @@ class RepeatsPass final : public StreamPass {
   void add_log_densities(Range rows, Pack* table) override {
     each_entry(rows, table, densities_.pack(0), [](auto& row, const auto& value) { row += value; });
   }
-  void clear_sums() override {
-    StreamPass::clear_sums();
+  void clear_sums(Information information) override {
+    StreamPass::clear_sums(information);
     weights_.fill(distinct_.size, 0);
   }
   void add_statistics(Range rows, const Pack* weights) override {

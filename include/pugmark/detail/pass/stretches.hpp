@@ -36,15 +36,16 @@ class Stretches {
   [[nodiscard]] Index shares() const { return weave_->shares; }
 
   std::optional<double> log_likelihood(const Vector& point) {
-    return join(point, Arithmetic::scaled, shares(),
+    return join(point, Arithmetic::scaled, Information::none, shares(),
                 [](SheetPass& pass, Range sheets, Index) { return over(pass, sheets, [] {}); });
   }
 
   /// Writes the most probable path, and returns its joint log density with the data.
   std::optional<double> decode(const Vector& point, std::span<int> path) {
-    return join(point, Arithmetic::maximum, shares(), [&](SheetPass& pass, Range sheets, Index) {
-      return over(pass, sheets, [&] { pass.trace(path); });
-    });
+    return join(point, Arithmetic::maximum, Information::none, shares(),
+                [&](SheetPass& pass, Range sheets, Index) {
+                  return over(pass, sheets, [&] { pass.trace(path); });
+                });
   }
 
   /// Leaves one share's value and score in each of the parts: shares() of them, or one for all.
@@ -55,12 +56,12 @@ class Stretches {
       Evaluation& part = parts[share];
       part.clear();
       if (expected != nullptr) expected->transitions[0].setZero();
-      part.value = over(pass, sheets, [&] { pass.backward(information, expected); });
+      part.value = over(pass, sheets, [&] { pass.backward(expected); });
       pass.finish(part, expected);
       problem_->coordinates.gather_shared(part);
       return part.value;
     };
-    return join(point, Arithmetic::scaled, std::ssize(parts), work).has_value();
+    return join(point, Arithmetic::scaled, information, std::ssize(parts), work).has_value();
   }
 
  private:
@@ -81,8 +82,8 @@ class Stretches {
 
   /// Runs `work(pass, sheets, share)` on each share, and again on those that assumed wrongly, for
   /// as long as that helps. Returns the sum of its values.
-  std::optional<double> join(const Vector& point, Arithmetic arithmetic, Index shares,
-                             FunctionRef<double(SheetPass&, Range, Index)> work) {
+  std::optional<double> join(const Vector& point, Arithmetic arithmetic, Information information,
+                             Index shares, FunctionRef<double(SheetPass&, Range, Index)> work) {
     constexpr int most_rounds = 3;
     const Index size = std::ssize(weave_->sheets) / shares;
     joins_.clear();
@@ -92,7 +93,7 @@ class Stretches {
     for (int round = 0; round < most_rounds; ++round, joins_.guessing = false) {
       parallel_for(
           std::ssize(pending_), static_cast<int>(passes_.size()), [&](Index k, int worker) {
-            own(worker).begin(point, arithmetic);
+            own(worker).begin(point, arithmetic, information);
             values_[pending_[k]] = work(own(worker), {pending_[k] * size, size}, pending_[k]);
           });
       const double total = sum({values_.data(), shares});

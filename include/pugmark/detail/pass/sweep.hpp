@@ -107,7 +107,7 @@ class Sweep {
       group_counts_[set].setZero();
     });
     forward_.begin(arithmetic);
-    forward_.densities.clear_sums();
+    forward_.densities.clear_sums(information_);
     for (std::size_t g = 0; auto& chain : forward_.chains) {
       clear_sums(g++);
       chain.transitions->clear_score();

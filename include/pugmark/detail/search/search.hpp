@@ -18,14 +18,17 @@ namespace pugmark::detail {
 
 /// How many fits without an improvement end a search of two or more states. That grows with the
 /// size of the model, a little with each rival maximum found, and most with the contenders.
-inline double patience(const Model& model, Index rivals, double contenders, bool named_states) {
-  const int size = std::min(model.states() + model.groups() - 1, 6);
+inline double patience(const Problem& problem, Index rivals, double contenders, bool named_states) {
+  const int size = std::min(problem.model.states() + problem.model.groups() - 1, 6);
   // From 2 states on.
   constexpr std::array<Index, 5> most_for_rivals{100, 100, 150, 170, 300};
   constexpr std::array<double, 5> most_for_contenders{0, 300, 500, 1000, 1000};
+  // Few rows leave a large model more maxima, and cost less to search.
+  const double scarcity =
+      size < 4 ? 1 : std::clamp(15000 / static_cast<double>(problem.rows()), 1.0, 3.0);
   const double fits =
       static_cast<double>(std::min(16 * (size - 2) + 24 * rivals, most_for_rivals[size - 2])) +
-      most_for_contenders[size - 2] * std::min(contenders / 1.2, 1.0);
+      most_for_contenders[size - 2] * scarcity * std::min(contenders / 1.2, 1.0);
   // Each numbering of named states has maxima of its own.
   return named_states ? 2 * fits + 16 : fits;
 }
@@ -97,8 +100,8 @@ class Search {
     const Index rivals =
         std::max<Index>(maxima_.size() - 1, 0) + (evidence_.fits > arrived_ ? 1 : 0);
     const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
-    const double rest = options_.effort *
-                        patience(problem_->model, rivals, basins_.contenders(), departures_.named);
+    const double rest =
+        options_.effort * patience(*problem_, rivals, basins_.contenders(), departures_.named);
 
     return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));
   }
