@@ -90,7 +90,7 @@ void threads() {
   const Model covariate = bench::with_values(
       Hmm{3, Joint{Gamma{"step"}, VonMises{"angle"}}, Terms{Sinusoidal{"hour"}, Logistic{"heat"}}});
   io::TextTable table{{"one fit of a million rows, ms", "tracks", "one thread", "two"}};
-  for (auto [name, model] :
+  for (const auto& [name, model] :
        {bench::Case{"daily cycle", movement(3)}, {"and a covariate", covariate}}) {
     for (const Index count : {1, 1000}) {
       const Tracks tracks = simulate(model, even_layout(1000000, count), 3).tracks;

@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(getconf _NPROCESSORS_ONLN)
 
-suites="numeric;emission;inference;fit"
+suites="numeric;emission;inference;fit;stretches"
 if [[ ${1:-} == --all ]]; then
   suites=""
   shift

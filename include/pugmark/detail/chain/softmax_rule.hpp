@@ -58,7 +58,7 @@ class SoftmaxTable final : public TransitionTableOf<P> {
     this->each_predictor(from, Batch{}, [&](Index /*to*/, const Batch& own) {
       each([&](int q) { top[q] = larger(top[q], own[q]); });
     });
-    return batch([&](int q) { return (top[q] >= 0) & (top[q] <= safe) ? P{} : -top[q]; });
+    return batch([&](int q) { return ((top[q] >= 0) & (top[q] <= safe)) ? P{} : -top[q]; });
   }
 
   /// False if a logit was too large to go unshifted.

@@ -209,9 +209,10 @@ class EffectsPass final : public StreamPass {
     const Index own_size = stream().size();
     const Index stride = stream().score_size();
     const Pack* const scores = run_scores_.data();
-    // With many terms that change in every row, one pack in five tells the optimiser enough.
-    const bool samples =
-        information_ == Information::sampled && active_.size() > 5 && count() == capacity_;
+    // With many terms that change in each of many rows, one pack in five tells the optimiser
+    // enough.
+    const bool samples = information_ == Information::sampled && active_.size() > 5 && !has_runs_ &&
+                         block(rows_).stride > 300 * common();
     const Index every = samples ? 5 : 1;
     const Index taken = (count() + every - 1) / every;
     const double weight = static_cast<double>(count()) / static_cast<double>(taken);

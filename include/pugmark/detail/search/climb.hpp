@@ -23,15 +23,17 @@ struct Climb {
     failed
   };
 
+  /// How its start is made.
+  enum class Move : std::uint8_t { afresh, lead, states, transitions };
+
   explicit Climb(const Domain& domain) : ascent(domain) {}
 
   Ascent ascent;
   State state = State::idle;
   int number = 0;  ///< its place in the search, which seeds it
-  /// A start that the search has chosen, or the maximum that it is to change; else empty.
-  Vector origin;
-  enum class Move : std::uint8_t { afresh, lead, states, transitions } move = Move::afresh;
-  double origin_value = -infinity;
+  Move move = Move::afresh;
+  Vector origin;  ///< unless it starts afresh: its lead, or the maximum that it changes
+  double origin_value = -infinity;  ///< of the maximum that either comes from
 
   double before = -infinity;  ///< its value one leg ago
   double height = -infinity;  ///< once it has arrived, its value in double precision
@@ -43,6 +45,7 @@ struct Climb {
 
   /// Decides, after a leg, whether to go on. Any maximum above `interesting` is worth having.
   void review(const CollapseRule& rule, double interesting) {
+    const double bar = refines() ? origin_value - Maxima::resolution : interesting;
     const double gain = value() - std::exchange(before, value());
     if (rule.find(ascent.best().point)) {
       state = State::collapsed;
@@ -50,9 +53,7 @@ struct Climb {
       state = State::failed;
     } else if (!ascent.running() || gain < 0.01) {
       state = State::arrived;
-    } else if (value() + 4 * gain <
-               (refines() ? origin_value - Maxima::resolution
-                          : interesting)) {  // out of reach in four more legs at this pace
+    } else if (value() + 4 * gain < bar) {  // out of reach in four more legs at this pace
       state = State::abandoned;
     }
   }

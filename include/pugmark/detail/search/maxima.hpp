@@ -1,10 +1,8 @@
 #pragma once
 
 #include <pugmark/fit/result.hpp>
-#include <pugmark/numeric/random.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 namespace pugmark::detail {

@@ -10,8 +10,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <memory>
-#include <optional>
 #include <vector>
 
 namespace pugmark::detail {
@@ -59,6 +59,7 @@ class Search {
     climbs_.reserve(2 * first_wave);  // they are pointed to
     bool cancelled = false;
     for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
+      // A maximum is worth having if its basin would be among the best five.
       const double bar = resumed_ ? maxima_.value(0) : basins_.value(4);
       parallel_for((std::ssize(active) + team_size_ - 1) / team_size_, options_.threads,
                    [&](Index team, int worker) {
@@ -102,7 +103,6 @@ class Search {
     const double opening = std::max<double>(first_wave * options_.effort, opening_starts());
     const double rest =
         options_.effort * patience(*problem_, rivals, basins_.contenders(), departures_.named);
-
     return static_cast<int>(std::min(opening + std::min(improved_at_ + rest, 4 * rest), 1e9));
   }
 
@@ -163,14 +163,14 @@ class Search {
     climb_leg(team, scouts);
     for (Climb* climb : team) {
       climb->review(*rule_, bar);
-      if (climb->state == Climb::State::arrived)
-        climb->height = scouts.exact_value(climb->ascent.best());
+      if (climb->state != Climb::State::arrived) continue;
+      climb->height = scouts.exact_value(climb->ascent.best());
+      if (!std::isfinite(climb->height)) climb->state = Climb::State::failed;
     }
   }
 
   void begin(Climb& climb, double noise) const {
     const bool led = climb.move == Climb::Move::lead;
-
     climb.ascent.start(departures_.point_of(climb), {.tolerance = 1e-4,
                                                      .max_evaluations = 600,
                                                      .opening = led ? 0 : cautious_opening,
@@ -207,7 +207,6 @@ class Search {
   Index team_size_;
   std::vector<std::unique_ptr<Scouts>> scouts_;  // per worker
   Basins basins_;
-
   std::vector<Climb> climbs_;
   Maxima maxima_;
   Evidence evidence_;

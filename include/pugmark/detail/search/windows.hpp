@@ -19,6 +19,7 @@ struct Lead {
   double gain;  ///< as predicted, before any other parameter has made up for the change
 };
 
+/// The windows that one point of a problem could move its transitions to.
 class Windows {
  public:
   static bool suit(const Problem& problem) {
