@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
 # Times every feature and size, on simulated data: kernels, whole jobs in the library, and the command.
+#   breadth.sh [PRESET]   default for this machine's instructions, or avx2
 set -euo pipefail
 cd "$(dirname "$0")/.."
+preset=${1:-default}
+build=build-$preset
+[[ $preset != default ]] || build=build
 
 scripts/packages.sh build test benchmark
-cmake --preset default -DPUGMARK_BENCHMARKS=ON --log-level=WARNING >/dev/null
-cmake --build --preset default --target bench_kernels bench_jobs pugmark_command >&2
-bin=$PWD/build/bin
+cmake --preset "$preset" -DPUGMARK_BENCHMARKS=ON --log-level=WARNING >/dev/null
+cmake --build "$build" --target bench_kernels bench_jobs pugmark_command >&2
+bin=$PWD/$build/bin
 
 "$bin/bench_kernels" --benchmark_min_time=0.05
 for table in features sizes threads sparse; do "$bin/bench_jobs" $table; done
