@@ -74,6 +74,8 @@ TEST_CASE("vector trigonometry and log1p match the standard library's", "[numeri
     CHECK_THAT(atan2(3 * sine, 3 * cosine)[0], near(wrap_angle(angle), 1e-14));
     const double small = std::copysign(std::exp(-std::abs(angle)), angle);
     CHECK_THAT(log1p(broadcast(small))[0] / std::log1p(small), near(1, 2e-15));
+    const double any = std::exp((k % 2 == 0 ? 8 : 0.05) * angle);
+    CHECK_THAT(log1p_square(broadcast(any))[0] / std::log1p(any * any), near(1, 2e-15));
   }
 }
 

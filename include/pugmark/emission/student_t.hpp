@@ -26,12 +26,12 @@ struct StudentT {
             (half + 0.5) * log1p(1 / p[2]) + gaps - log(p[1]) - (1 + log_two_pi) / 2};
   }
   static Pack kernel(const Packs<1>& y, const Packs<4>& state) {
-    return state[3] - state[2] * log1p(square((y[0] - state[0]) * state[1]));
+    return state[3] - state[2] * log1p_square((y[0] - state[0]) * state[1]);
   }
   static Packs<3> statistics(const Packs<1>& y, const Packs<4>& state) {
     const Pack z = (y[0] - state[0]) * state[1];
     const Pack damped = z / (1 + z * z);
-    return {damped, z * damped, log1p(z * z)};
+    return {damped, z * damped, log1p_square(z)};
   }
   /// The information is that of Lange, Little and Taylor (1989).
   static Score<3> score(const Packs<3>& p, const Packs<3>& means) {

@@ -162,6 +162,31 @@ inline Pack at_least(double least, Pack x) {
 #endif
 }
 
+/// The mantissa, between the square roots of 1/2 and 2, and the binary exponent of a positive
+/// normal number.
+inline std::array<Pack, 2> split_near_one(Pack x) {
+  constexpr auto least = std::bit_cast<std::uint64_t>(std::numbers::sqrt2 / 2);
+  constexpr std::uint64_t fraction = (std::uint64_t{1} << mantissa_bits) - 1;
+  const PackBits carried = std::bit_cast<PackBits>(x) + (std::bit_cast<std::uint64_t>(1.0) - least);
+  return {std::bit_cast<Pack>((carried & fraction) + least),
+          binary_exponent(std::bit_cast<Pack>(carried))};
+}
+
+/// The log of (1 + excess) 2^exponent, where 1 + excess is such a mantissa.
+[[gnu::always_inline]] inline Pack log_of_parts(Pack excess, Pack exponent) {
+  // 2 atanh(r) / r as a series in r^2, interpolated at Chebyshev's nodes to 5e-18.
+  static constexpr std::array series{2.0,
+                                     0.666666666666667,
+                                     0.39999999999899444,
+                                     0.2857142862600327,
+                                     0.22222211130259878,
+                                     0.18182889455674947,
+                                     0.15331710618210773,
+                                     0.1461658542488862};
+  const Pack ratio = excess / (2 + excess);
+  return exponent * ln2_high + (exponent * ln2_low + ratio * polynomial(ratio * ratio, series));
+}
+
 }  // namespace detail
 
 using std::exp;
@@ -172,19 +197,9 @@ inline Pack exp(Pack x) {
 }
 
 inline Pack log(Pack x) {
-  static constexpr auto atanh_series = [] {
-    std::array<double, 10> terms{};
-    for (int i = 0; i < 10; ++i) terms[i] = 2.0 / (2 * i + 1);
-    return terms;
-  }();
   const auto tiny = x < 0x1p-1000;
-  const Pack quarter = tiny ? x * 0x1p98 : x * 0.25;     // clear of both ends of the normal range
-  const Pack reference = quarter * std::numbers::sqrt2;  // centres the mantissa on 1
-  const Pack mantissa = quarter * detail::normalising_power(reference);
-  const Pack exponent = detail::binary_exponent(reference) + (tiny ? broadcast(-98) : broadcast(2));
-  const Pack ratio = (mantissa - 1) / (mantissa + 1);
-  const Pack series = ratio * detail::polynomial(ratio * ratio, atanh_series);
-  const Pack value = exponent * detail::ln2_high + (exponent * detail::ln2_low + series);
+  const auto [mantissa, exponent] = detail::split_near_one(tiny ? x * 0x1p100 : x);
+  const Pack value = detail::log_of_parts(mantissa - 1, tiny ? exponent - 100 : exponent);
   const Pack irregular = x == 0 ? broadcast(-infinity) : broadcast(not_a_number);
   return x > 0 ? (x == infinity ? x : value) : irregular;
 }

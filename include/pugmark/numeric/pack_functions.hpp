@@ -36,6 +36,13 @@ inline Pack log1p(Pack x, Pack rounded) {
 }
 inline Pack log1p(Pack x) { return log1p(x, 1 + x); }
 
+/// log(1 + x^2) for a finite square, in half the time of log1p.
+inline Pack log1p_square(Pack x) {
+  const Pack rounded = 1 + x * x;
+  const auto [mantissa, exponent] = detail::split_near_one(rounded);
+  return detail::log_of_parts(rounded >= std::numbers::sqrt2 ? mantissa - 1 : x * x, exponent);
+}
+
 /// The cosine and the sine.
 inline std::array<Pack, 2> unit_vector(Pack angle) {
   static constexpr auto series = [] {
