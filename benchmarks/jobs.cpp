@@ -128,6 +128,14 @@ void sparse() {
   for (const int size : {10, 30, 100})
     add(concatenate("spline of ", size),
         Hmm{3, LogNormal{"y"}, Spline{"heat", tracks, {.size = size}}}, tracks);
+  const auto with_effect = [&](int size) {
+    Model model = Hmm{3, LogNormal{"y"}};
+    model.add_effect("y", "meanlog", Spline{"heat", layout, {.size = size}});
+    return model;
+  };
+  const Tracks affected = simulate(bench::with_values(with_effect(10)), layout, 3).tracks;
+  for (const int size : {10, 30, 100})
+    add(concatenate("effect of a spline of ", size), with_effect(size), affected);
   std::cout << table;
 }
 

@@ -3,6 +3,8 @@
 #include <pugmark/detail/pass/stream_pass.hpp>
 
 #include <algorithm>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace pugmark::detail {
@@ -18,7 +20,7 @@ class EffectsPass final : public StreamPass {
         capacity_(lanes.packs(block_rows(lanes))),
         parameters_(capacity_ * stream().size()),
         run_scores_(capacity_ * stream().score_size()),
-        slopes_(capacity_ * common()),
+        slopes_(slope_stride() * common()),
         weighted_(capacity_ * stream().size()),
         column_(capacity_) {
     for (std::size_t e = 0; const Effect& effect : model.layout().effects()) {
@@ -29,6 +31,8 @@ class EffectsPass final : public StreamPass {
     for (Index row = 0, next = 0; row < size(); ++row)
       places_.push_back(model.layout().rows()[model.offset(s) + row].of_level ? -1 : next++);
     has_runs_ = std::ranges::all_of(effects_, &EffectDesign::has_runs, &Own::design);
+    has_pulls_ =
+        std::ranges::any_of(effects_, [](const Own& one) { return !one.effect->pulls.empty(); });
     active_.reserve(common());
     runs_.reserve(capacity_);
   }
@@ -83,7 +87,8 @@ class EffectsPass final : public StreamPass {
   struct Own {
     const Effect* effect;
     const EffectDesign* design;
-    Index first;  // of its coefficients in the stream's part
+    Index first;     // of its coefficients in the stream's part
+    Range active{};  // its linear terms among the active rows
   };
 
   /// A row of the part that these rows depend on, and the family's parameter that it moves.
@@ -98,6 +103,7 @@ class EffectsPass final : public StreamPass {
 
   void divide(Range rows, bool joining) {
     rows_ = rows;
+    stale_ = true;
     if (!joining && count() == lanes().packs(rows.size) && runs_.back().end() == count()) return;
     runs_.clear();
     for (Index end = lanes().packs(rows.size); end > 0; end = runs_.back().first) {
@@ -139,36 +145,63 @@ class EffectsPass final : public StreamPass {
   }
 
   /// The derivative of a parameter, on its link scale, in a row of the part.
-  Pack* slope(Index row) { return &slopes_[places_[row] * capacity_]; }
+  Pack* slope(Index row) { return &slopes_[places_[row] * slope_stride()]; }
+  /// Not a power of two, at which all the slopes would compete for the same part of the cache.
+  [[nodiscard]] Index slope_stride() const { return capacity_ + 2; }
+
+  /// Finds the active rows and their slopes before any pull, which are the same in every state.
+  void read_terms() {
+    const Index run_count = count();
+    const Lanes use = lanes();
+    const Range* const runs = runs_.data();
+    active_.clear();
+    for (Index k = 0; k < stream().size(); ++k) {
+      std::fill_n(slope(k), run_count, broadcast(1));
+      active_.push_back({k, k});
+    }
+    for (Own& one : effects_) {
+      one.active.first = std::ssize(active_);
+      for (const Index term : one.design->common) {
+        if (!one.design->terms[term].meets(rows_)) continue;
+        const double* const x = one.design->terms[term].from(rows_.first);
+        Pack* const values_of_term = slope(one.first + term);
+        for (Index r = 0; r < run_count; ++r) values_of_term[r] = use.read(x, runs[r].first);
+        active_.push_back({one.first + term, one.effect->parameter});
+      }
+      one.active.size = std::ssize(active_) - one.active.first;
+    }
+  }
+
+  /// An effect's linear predictor in each run, four runs at a time, which stay in registers.
+  void add_terms(const Own& one, const Pack* own, Pack base, Pack* predictor) {
+    const auto terms = std::span{active_}.subspan(one.active.first, one.active.size);
+    for (Index r = 0, end = count(); r < end; r += 4) {
+      Packs<4> totals{base, base, base, base};
+      for (const Active& term : terms) {
+        const Pack* const x = slope(term.row) + r;
+#pragma GCC unroll 4
+        for (int q = 0; q < 4; ++q) totals[q] += own[term.row] * x[q];
+      }
+#pragma GCC unroll 4
+      for (int q = 0; q < 4; ++q) predictor[r + q] = totals[q];
+    }
+  }
 
   void predict(int state) {
     const Index own_size = stream().size();
     const Index run_count = count();
-    const Lanes use = lanes();
     const Pack* const own = &values[state * size()];
-    const Range* const runs = runs_.data();
     Pack* const parameters = parameters_.data();
-    active_.clear();
+    if (std::exchange(stale_, has_pulls_)) read_terms();
     for (Index k = 0; k < own_size; ++k) {
       const Pack value = own[k];
       for (Index r = 0; r < run_count; ++r) parameters[r * own_size + k] = value;
-      std::fill_n(slope(k), run_count, broadcast(1));
-      active_.push_back({k, k});
     }
     for (const Own& one : effects_) {
       const Index k = one.effect->parameter;
       const Link link = stream().about.parameters[k].link;
       Pack* const predictor = weighted_.data();
-      std::fill_n(predictor, run_count, to_link_scale(link, own[k]));
-      for (const Index term : one.design->common) {
-        if (!one.design->terms[term].meets(rows_)) continue;
-        const double* x = one.design->terms[term].from(rows_.first);
-        const Pack coefficient = own[one.first + term];
-        Pack* const values_of_term = slope(one.first + term);
-        for (Index r = 0; r < run_count; ++r)
-          predictor[r] += coefficient * (values_of_term[r] = use.read(x, runs[r].first));
-        active_.push_back({one.first + term, k});
-      }
+      add_terms(one, own, to_link_scale(link, own[k]), predictor);
       each_level(one,
                  [&](Index r, Index row, int element) { add_to(predictor[r], own[row], element); });
       if (!one.effect->pulls.empty()) pull(one, own, predictor);
@@ -204,16 +237,22 @@ class EffectsPass final : public StreamPass {
       active_.push_back({one.first + term, one.effect->parameter});
   }
 
+  /// With many terms that change in each of many rows, a sample of the packs tells the optimiser
+  /// enough. It thins as the terms grow, to keep the cost linear in them; that many are a smooth's,
+  /// whose penalty leaves a dozen or so to the data.
+  [[nodiscard]] Index sampling_stride() const {
+    const Index terms = std::ssize(active_);
+    if (information_ != Information::sampled || terms <= 5 || has_runs_) return 1;
+    const Index enough_rows = 50 * std::min<Index>(terms, 12);
+    return std::clamp<Index>(block(rows_).stride / enough_rows, 1, std::max<Index>(5, terms / 3));
+  }
+
   /// From the scores of the runs to that of the part.
   void chain(Pack* result) {
     const Index own_size = stream().size();
     const Index stride = stream().score_size();
     const Pack* const scores = run_scores_.data();
-    // With many terms that change in each of many rows, one pack in five tells the optimiser
-    // enough.
-    const bool samples = information_ == Information::sampled && active_.size() > 5 && !has_runs_ &&
-                         block(rows_).stride > 300 * common();
-    const Index every = samples ? 5 : 1;
+    const Index every = sampling_stride();
     const Index taken = (count() + every - 1) / every;
     const double weight = static_cast<double>(count()) / static_cast<double>(taken);
     for (const auto [row, k] : active_) {
@@ -252,6 +291,8 @@ class EffectsPass final : public StreamPass {
   std::vector<Own> effects_;
   std::vector<Index> places_;  // of each row of the part among those that are not of a level
   bool has_runs_ = false;
+  bool has_pulls_ = false;  // which change the slopes
+  bool stale_ = true;       // whether read_terms() is due
   Range rows_;
   std::vector<Range> runs_;  // of its packs
   std::vector<Active> active_;
