@@ -16,7 +16,10 @@ maximum() {
 
 for animal in "${@:2}"; do
   SECONDS=0
-  found=$(for seed in $(seq 10); do maximum "$animal" --seed "$seed"; done)
+  if ! found=$(for seed in $(seq 10); do maximum "$animal" --seed "$seed" || exit; done); then
+    echo "panther $animal, $states states: a fit did not converge"
+    continue
+  fi
   taken=$SECONDS
   best=$( (echo "$found" && maximum "$animal" --seed 11 --effort 3) | sort -g | tail -n 1)
   printf 'panther %s, %s states: %s in %s s, less' "$animal" "$states" "$best" "$taken"

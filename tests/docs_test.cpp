@@ -45,8 +45,8 @@ TEST_CASE("the guides to the library and to analysis", "[docs]") {
 
   const Problem problem{fitted.model, tracks};
   Evaluation at{problem.domain()};
-  at.point = problem.point();               // the parameters as one unconstrained vector
-  Pass{problem, Lanes::one_set()}.run(at);  // sets at.value and at.gradient
+  at.point = problem.point();  // the parameters as one unconstrained vector
+  Pass{problem}.run(at);       // sets at.value and at.gradient
   CHECK_THAT(at.value, close_to(fitted.log_likelihood, 1e-9));
 
   const Uncertainty uncertainty{fitted.model, tracks};

@@ -152,7 +152,7 @@ TEST_CASE("the M-step is the weighted maximum, and the information the expected 
     const Problem problem{one, Tracks{Table{detail::as_column(stream, y)}}};
     Evaluation at{problem.domain()};
     at.point = problem.point();
-    Pass{problem, Lanes::one_set()}.run(at);
+    Pass{problem}.run(at);
     for (int k = 0; k < stream.size(); ++k) {
       const auto objective = [&](double step) {
         std::vector<double> moved = best;

@@ -158,3 +158,9 @@ TEST_CASE("a collapsed or unvisited state is reported, without NaN", "[fit]") {
     CHECK(unvisited.model.transition_matrix().allFinite());
   }
 }
+
+TEST_CASE("neither method reports runaway logits at an interior maximum", "[fit]") {
+  const Tracks tracks = simulate(steps_by_hour(), hourly_tracks({2000}), 5).tracks;
+  CHECK(fit_em(steps_by_hour(), tracks).runaway_logits.empty());
+  CHECK(fit_direct(steps_by_hour(), tracks).runaway_logits.empty());
+}

@@ -105,7 +105,7 @@ TEST_CASE("a set's result does not depend on the sets beside it", "[inference]")
   const Problem problem{two_normals(), track_of({100, 90, 700, 100, 150})};
   std::vector<Evaluation> sets(2, Evaluation{problem.domain()});
   sets[0].point = sets[1].point = problem.point();
-  Pass pass{problem, Lanes::many_sets()};
+  detail::Sweep<Pack> pass{problem, Lanes::many_sets(), detail::Information::exact};
   pass.run(sets[0]);
   const Evaluation alone = sets[0];
   problem.coordinates.part(sets[1].point, problem.coordinates.transition_block(0, 0))[0] = -800;
@@ -124,8 +124,8 @@ TEST_CASE("a pass allocates nothing, and its room does not grow with the rows", 
     const std::size_t start = allocated_bytes();
     Likelihood likelihood{problem};
     workspace.push_back(allocated_bytes() - start);
-    Pass one{problem, Lanes::one_set()};
-    Pass many{problem, Lanes::many_sets()};
+    Pass one{problem};
+    detail::Sweep<Pack> many{problem, Lanes::many_sets(), detail::Information::exact};
     Viterbi decoder{problem};
     Evaluation at{problem.domain()};
     at.point = problem.point();

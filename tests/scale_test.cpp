@@ -28,8 +28,8 @@ TEST_CASE("a pass that threads share gives the whole pass's result", "[scale]") 
   std::vector<Evaluation> results(3, Evaluation{problem.domain()});
   for (Evaluation& result : results) result.point = problem.point();
   detail::Sweep<Pack>{problem, Lanes::one_set(), detail::Information::exact}.run(results[0]);
-  Pass{problem, Lanes::one_set(), 1}.run(results[1]);
-  Pass{problem, Lanes::one_set(), 3}.run(results[2]);
+  Pass{problem, 1}.run(results[1]);
+  Pass{problem, 3}.run(results[2]);
   CHECK_THAT(results[1].value, close_to(results[0].value, 1e-13));
   CHECK((results[1].gradient - results[0].gradient).norm() < 1e-8);
   CHECK((results[1].information[0] - results[0].information[0]).norm() < 1e-7);

@@ -145,8 +145,10 @@ TEST_CASE("scouts in single precision are near the truth, or give way to doubles
   Random random{3};
   const Normal y{"y"};
   for (Model model : {Model{Hmm{3, y}}, Model{Hmm{3, y, Logistic{"heat"}}},
-                      Model{Hmm{3, y, Groups{2, Sinusoidal{"hour"}}, StationaryInitial{}}}}) {
+                      Model{Hmm{3, y, Groups{2, Sinusoidal{"hour"}}, StationaryInitial{}}},
+                      Model{Hmm{3, y, Dwell{Poisson{"dwell"}}, StationaryInitial{}}}}) {
     model = with_spaced_states(model, 30, -2, random);
+    if (model.layout().dwell() != nullptr) model.parameters().emission.row(2) << 2, 5, 11;
     for (int state = 0; state < 3; ++state) model.parameters().emission(0, state) += 1e7;
     const Problem problem{model, simulate(model, warm_tracks({9000, 50, 700}, random), 1).tracks};
     REQUIRE(detail::Scouts::use_floats(problem));

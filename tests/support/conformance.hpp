@@ -45,7 +45,7 @@ inline void gradient_matches_differences(const Model& model, const Tracks& track
   const Problem problem{model, tracks};
   Evaluation alone{problem.domain()};
   alone.point = problem.point();
-  Pass{problem, Lanes::one_set()}.run(alone);
+  Pass{problem}.run(alone);
 
   std::vector<Evaluation> sets(pack_width, alone);
   std::vector<detail::Request> requests;
@@ -53,7 +53,7 @@ inline void gradient_matches_differences(const Model& model, const Tracks& track
     requests.push_back({&set});
     set.point.array() += 0.01 * static_cast<double>(sets.size() - requests.size());
   }
-  Pass{problem, Lanes::many_sets()}.run(requests);
+  detail::Sweep<Pack>{problem, Lanes::many_sets(), detail::Information::exact}.run(requests);
 
   Likelihood plain{problem};
   const auto likelihood = [&](const Vector& point) {

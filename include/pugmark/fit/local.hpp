@@ -27,7 +27,7 @@ struct LocalFit {
   }
 
   [[nodiscard]] Fitted<> by_em(const LocalOptions& options) const {
-    Pass pass{problem, Lanes::one_set(), 1, Information::none};
+    Pass pass{problem, 1, Information::none};
     MStep m_step{problem};
     Expectations expected = m_step.room();
     Evaluation current{problem.domain()};

@@ -45,6 +45,7 @@ template <class = void>
 LevelEstimates estimate_levels(Model& model, const Tracks& tracks, const Levels& levels,
                                int threads, const OnProgress& progress) {
   LevelEstimates all;
+  const std::string independent = independent_levels(model, tracks);
   for (const auto& entry : levels) {
     const Names& wanted = entry.second;
     const std::vector<RowList> rows = rows_of_levels(tracks, entry.first, wanted);
@@ -52,7 +53,7 @@ LevelEstimates estimate_levels(Model& model, const Tracks& tracks, const Levels&
     // A level that shares no track is fitted in a model with only itself and one more, as a random
     // intercept needs two. Every formula must have both.
     const Names known = random_levels(model).at(entry.first);
-    const bool is_independent = entry.first == independent_levels(model, tracks) &&
+    const bool is_independent = entry.first == independent &&
                                 std::ranges::all_of(model.formulas(), [&](const Formula* terms) {
                                   const std::size_t own = terms->random_levels(entry.first).size();
                                   return own == 0 || own == known.size();

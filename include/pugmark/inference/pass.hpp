@@ -16,20 +16,24 @@ namespace pugmark::inline PUGMARK_ISA {
 class Pass {
  public:
   /// 0 threads are one per core.
-  explicit Pass(const detail::PreparedData& problem, Lanes lanes = Lanes::one_set(),
-                int threads = 1, detail::Information information = detail::Information::exact)
+  explicit Pass(const detail::PreparedData& problem, int threads = 1,
+                detail::Information information = detail::Information::exact)
       : problem_(&problem),
-        lanes_(lanes),
+
         information_(information),
-        stretches_(lanes.many() ? nullptr : detail::Stretches::of(problem, threads)),
-        sweeps_(lanes.many() ? 1 : detail::thread_count(threads)) {
-    if (!lanes.many()) divide();
+        stretches_(detail::Stretches::of(problem, threads)),
+        sweeps_(detail::thread_count(threads)) {
+    divide();
     const Index parts = std::max(std::ssize(shares_), stretches_ ? stretches_->shares() : 1);
     if (parts > 1) parts_.resize(parts, Evaluation{problem.domain()});
     sweep(0, all());
   }
 
-  [[nodiscard]] int sets() const { return lanes_.sets(); }
+  /// Whether the transitions' information comes from every row.
+  [[nodiscard]] bool informs_exactly() const {
+    return information_ == detail::Information::exact ||
+           (information_ == detail::Information::sampled && problem_->design.sampling_stride == 1);
+  }
 
   void run(Evaluation& evaluation, detail::Expectations* expectations = nullptr) {
     const bool whole = expectations != nullptr;
@@ -37,7 +41,6 @@ class Pass {
       const auto parts = parts_of(evaluation, whole ? 1 : stretches_->shares());
       if (stretches_->run(evaluation.point, parts, information_, expectations)) {
         add_up(parts, evaluation);
-        problem_->coordinates.penalise(evaluation);
         return;
       }
     }
@@ -48,15 +51,6 @@ class Pass {
           sweep(worker, parts.size() > 1 ? shares_[k] : all()).run(parts[k], expectations);
         });
     add_up(parts, evaluation);
-  }
-
-  /// Takes from one to sets() requests. A set's results do not depend on the others.
-  void run(std::span<const detail::Request> requests) {
-    if (lanes_.many()) {
-      sweep(0, all()).run(requests);
-    } else {
-      run(*requests[0].evaluation, requests[0].expectations);
-    }
   }
 
  private:
@@ -76,7 +70,8 @@ class Pass {
 
   detail::Sweep<Pack>& sweep(int worker, Range sequences) {
     auto& own = sweeps_[worker];
-    if (!own) own = std::make_unique<detail::Sweep<Pack>>(*problem_, lanes_, information_);
+    if (!own)
+      own = std::make_unique<detail::Sweep<Pack>>(*problem_, Lanes::one_set(), information_);
     own->take(sequences);
     return *own;
   }
@@ -92,7 +87,7 @@ class Pass {
   }
 
   const detail::PreparedData* problem_;
-  Lanes lanes_;
+
   detail::Information information_;
   std::unique_ptr<detail::Stretches> stretches_;
   std::vector<std::unique_ptr<detail::Sweep<Pack>>> sweeps_;  // per worker
@@ -104,7 +99,7 @@ namespace detail {
 
 /// The pass of a fit from one start.
 inline Pass climbing_pass(const PreparedData& problem, int threads) {
-  return Pass{problem, Lanes::one_set(), threads, Information::sampled};
+  return Pass{problem, threads, Information::sampled};
 }
 
 }  // namespace detail

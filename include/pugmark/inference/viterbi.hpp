@@ -41,6 +41,12 @@ inline double decode_by(Forward& forward, const Vector& point, std::span<int> pa
   return joint;
 }
 
+/// For one path, which would not repay laying the rows out in stretches.
+inline double decode_once(const Problem& problem, std::span<int> path) {
+  Forward forward{problem, Lanes::one_set(), Forward::Memory::sequence};
+  return decode_by(forward, problem.point(), path);
+}
+
 }  // namespace detail
 
 /// Most probable state paths at any number of points, without allocating.
@@ -65,9 +71,7 @@ class Viterbi {
 inline std::vector<int> viterbi(const Problem& problem, const Tracks& tracks) {
   detail::check_known_states(problem, tracks, problem.point());
   std::vector<int> by_track(problem.rows());
-  // One path would not repay laying the rows out in stretches.
-  detail::Forward forward{problem, Lanes::one_set(), detail::Forward::Memory::sequence};
-  detail::decode_by(forward, problem.point(), by_track);
+  detail::decode_once(problem, by_track);
   return tracks.by_row(std::move(by_track));
 }
 

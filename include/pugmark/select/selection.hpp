@@ -112,7 +112,7 @@ inline Fitted<> fit_after(const Problem& problem, const Tracks& tracks,
 inline double icl(const Fitted<>& fitted, const Tracks& tracks) {
   const Problem problem{fitted.model, tracks};
   std::vector<int> path(problem.rows());
-  const double joint = Viterbi{problem}(problem.point(), path);
+  const double joint = decode_once(problem, path);
   return fitted.bic() + 2 * (fitted.log_likelihood - joint);
 }
 

@@ -155,15 +155,7 @@ class ModelStates {
     const Matrix values = parameters_.emission;
     const Matrix roles = roles_;
     parameters_.emission.resize(std::ssize(layout_.rows()), states());
-    roles_.setConstant(parameters_.emission.rows(), states(), free);
-    for (Index k = 0; const Layout::Row& row : layout_.rows()) {
-      const Index before = old.find(row.column, row.name);
-      for (int state = 0; state < states(); ++state) {
-        parameters_.emission(k, state) = before < 0 ? blank(k) : values(before, state);
-        if (before >= 0) roles_(k, state) = roles(before, state);
-      }
-      ++k;
-    }
+    copy_rows(old, values, roles);
     parameters_.emission_penalties.setConstant(std::ssize(layout_.smooths()), states(), missing);
   }
 
@@ -181,13 +173,18 @@ class ModelStates {
     }
   }
 
-  /// Takes the values and roles of the rows of the same names, all of which `other` has.
   void copy_rows_from(const ModelStates& other) {
+    copy_rows(other.layout_, other.parameters_.emission, other.roles_);
+  }
+
+  /// Takes the values and roles of another layout's rows of the same names. The rest are blank.
+  void copy_rows(const Layout& other, const Matrix& values, const Matrix& roles) {
+    roles_.setConstant(parameters_.emission.rows(), states(), free);
     for (Index k = 0; const Layout::Row& row : layout_.rows()) {
-      const Index source = other.layout_.find(row.column, row.name);
+      const Index source = other.find(row.column, row.name);
       for (int state = 0; state < states(); ++state) {
-        parameters_.emission(k, state) = other.parameters_.emission(source, state);
-        roles_(k, state) = other.roles_(source, state);
+        parameters_.emission(k, state) = source < 0 ? blank(k) : values(source, state);
+        if (source >= 0) roles_(k, state) = roles(source, state);
       }
       ++k;
     }

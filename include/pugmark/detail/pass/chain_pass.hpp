@@ -25,7 +25,7 @@ class ChainPassOf {
 
   std::unique_ptr<TransitionTableOf<P>> transitions;
   InitialTableOf<P> initials;
-  DwellTable dwells;
+  DwellTableOf<P> dwells;
 
   void load(int set, const Vector& point) {
     transitions->load(set, point);

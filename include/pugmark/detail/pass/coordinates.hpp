@@ -70,6 +70,12 @@ class Coordinates {
   [[nodiscard]] Index transition_block(Index group, Index from) const {
     return emission_block(0, states_) + group * origins_ + from;
   }
+  /// The coefficients of one move, by whitened term.
+  [[nodiscard]] Range move(Index group, Index from, Index to) const {
+    const Index slot = to < from ? to : to - 1;
+    return {range(transition_block(group, from)).first + slot * whitening_.rank(),
+            whitening_.rank()};
+  }
   [[nodiscard]] Index initial_block() const { return std::ssize(domain_.blocks) - 2; }
   [[nodiscard]] Index group_block() const { return std::ssize(domain_.blocks) - 1; }
   [[nodiscard]] Range range(Index block) const { return domain_.blocks[block]; }
@@ -141,13 +147,22 @@ class Coordinates {
     }
   }
 
-  /// Moves the score of each shared parameter to its leader.
-  void gather_shared(Evaluation& result) const {
+  /// Finishes one share of a pass: moves the score of each shared parameter to its leader, and if
+  /// the share is the `first`, takes the penalties off.
+  void complete(Evaluation& result, bool first) const {
     for (Index k = 0; k < std::ssize(entries_); ++k) {
       const Index leader = entries_[k].leader;
       if (leader == k) continue;
       result.gradient[leader] += std::exchange(result.gradient[k], 0);
       diagonal(result, leader) += diagonal(result, k);
+    }
+    if (!first) return;
+    result.value -= penalty(result.point);
+    for (const Penalty& one : penalties_) {
+      for (const Index k : one.coordinates) {
+        result.gradient[k] -= one.strength * result.point[k];
+        diagonal(result, k) += one.strength;
+      }
     }
   }
 
@@ -158,15 +173,6 @@ class Coordinates {
       for (const Index k : one.coordinates) total += one.strength * square(point[k]) / 2;
     }
     return total;
-  }
-  void penalise(Evaluation& result) const {
-    result.value -= penalty(result.point);
-    for (const Penalty& one : penalties_) {
-      for (const Index k : one.coordinates) {
-        result.gradient[k] -= one.strength * result.point[k];
-        diagonal(result, k) += one.strength;
-      }
-    }
   }
 
   /// The information of coordinate k alone.
@@ -259,11 +265,8 @@ class Coordinates {
   void each_transition(Visit visit) const {
     for (Index group = 0; group < model_.groups(); ++group) {
       for (Index from = 0; from < origins_; ++from) {
-        Index first = range(transition_block(group, from)).first;
         for (Index to = 0; to < states_; ++to) {
-          if (to == from) continue;
-          visit(group, from * states_ + to, first);
-          first += whitening_.rank();
+          if (to != from) visit(group, from * states_ + to, move(group, from, to).first);
         }
       }
     }

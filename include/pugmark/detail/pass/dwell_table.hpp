@@ -3,20 +3,25 @@
 #include <pugmark/detail/pass/prepared_data.hpp>
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace pugmark::detail {
 
 /// Every state's tables of Phases for each parameter set, and the way back from expected counts of
 /// bouts that end or go on to the gradient. Empty for an ordinary chain.
-class DwellTable {
+template <class P>
+class DwellTableOf {
+  using Element = ElementOf<P>;
+
  public:
-  DwellTable(const PreparedData& problem, Lanes lanes)
+  DwellTableOf(const PreparedData& problem, Lanes lanes)
       : means(Matrix::Ones(problem.model.states(), lanes.sets())),
         problem_(&problem),
         sets_(lanes.sets()),
-        tables_(problem.phases.entries() * sets_ / pack_width + 1),
-        counts_(tables_) {
+        tables_(problem.phases.entries() * sets_ / width_of<P> + 1),
+        counts_(tables_),
+        banked_(single_precision<P> ? problem.phases.entries() * sets_ : 0) {
     const Stream* counts = problem.model.layout().dwell();
     if (counts == nullptr) return;
     const Index size = times_.emplace(*counts, problem.phases.ages).size();
@@ -30,10 +35,15 @@ class DwellTable {
 
   Matrix means;  ///< the rows in a bout, by state and set; 1 for an ordinary chain
 
-  [[nodiscard]] const double* tables() const {
-    return reinterpret_cast<const double*>(tables_.data());
+  [[nodiscard]] const Element* tables() const {
+    return reinterpret_cast<const Element*>(tables_.data());
   }
-  double* counts() { return reinterpret_cast<double*>(counts_.data()); }
+  Element* counts() { return reinterpret_cast<Element*>(counts_.data()); }
+
+  /// Moves counts in single precision to doubles, before they grow enough to lose digits.
+  void bank() {
+    for (Index k = 0; k < std::ssize(banked_); ++k) banked_[k] += std::exchange(counts()[k], 0);
+  }
 
   /// Tabulates one set's dwell times, from a matrix like Parameters::emission.
   void load(int set, const Matrix& emission) {
@@ -48,12 +58,15 @@ class DwellTable {
 
   void fill(Arithmetic arithmetic) {
     if (!times_) return;
-    auto* const numbers = reinterpret_cast<double*>(tables_.data());
+    auto* const numbers = reinterpret_cast<Element*>(tables_.data());
     for (Index column = 0; column < logs_.cols(); ++column) {
-      for (Index k = 0; k < entries(); ++k) numbers[place(column, k)] = logs_(k, column);
+      for (Index k = 0; k < entries(); ++k)
+        numbers[place(column, k)] = static_cast<Element>(logs_(k, column));
     }
-    for (Pack& pack : tables_) pack = arithmetic == Arithmetic::scaled ? exp(pack) : pack;
-    std::ranges::fill(counts_, broadcast(zero_in(arithmetic)));
+    for (P& pack : tables_)
+      pack = arithmetic == Arithmetic::scaled ? exp_without_overflow(pack) : pack;
+    std::ranges::fill(counts_, broadcast<P>(zero_in(arithmetic)));
+    std::ranges::fill(banked_, 0);
     arithmetic_ = arithmetic;
   }
 
@@ -65,7 +78,8 @@ class DwellTable {
     for (Index state = 0; times_ && state < means.rows(); ++state) {
       const Index column = set * means.rows() + state;
       for (Index k = 0; k < entries(); ++k) {
-        const double count = counts()[place(column, k)];
+        const double count =
+            counts()[place(column, k)] + (single_precision<P> ? banked_[place(column, k)] : 0);
         weights_[k] = arithmetic_ == Arithmetic::scaled ? count * tables()[place(column, k)]
                                                         : std::exp(count + logs_(k, column));
       }
@@ -82,12 +96,12 @@ class DwellTable {
           slopes_(entry, k) = (slopes_(entry, k) - behind_[entry]) / (2 * step);
           behind_[entry] = weights_[entry] * slopes_(entry, k);
         }
-        score_[k][set] = sum(behind_) + by_mean(state) * slopes_(entries(), k);
+        score_[k][0] = sum(behind_) + by_mean(state) * slopes_(entries(), k);
         for (Index l = 0; l <= k; ++l)
-          score_[values_.rows() + triangle(k, l)][set] = dot(behind_, column_of(slopes_, l));
+          score_[values_.rows() + triangle(k, l)][0] = dot(behind_, column_of(slopes_, l));
       }
       problem_->coordinates.add_score(std::ssize(problem_->model.streams()), state, score_.data(),
-                                      set, result);
+                                      0, result);
     }
   }
 
@@ -102,8 +116,9 @@ class DwellTable {
   Index sets_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
   std::optional<DwellTimes> times_;
-  std::vector<Pack> tables_;
-  std::vector<Pack> counts_;
+  std::vector<P> tables_;
+  std::vector<P> counts_;
+  Numbers banked_;
   Matrix values_;  // a column for each set and state
   Matrix logs_;
   Matrix slopes_;

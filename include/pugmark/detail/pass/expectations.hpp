@@ -49,4 +49,14 @@ inline void copy_counts(const PackTable& counts, Range items, int set, Matrix& r
   }
 }
 
+/// Turns the backward recursion's sums for some items into expected counts.
+template <class P>
+void sums_to_counts(PackTableOf<P>& sums, const PackTableOf<P>& probabilities, Index items,
+                    Arithmetic arithmetic) {
+  const P* probability = probabilities.pack(0);
+  for (P *sum = sums.pack(0), *end = sums.pack(sums.lanes().packs(items)); sum < end;
+       ++sum, ++probability)
+    *sum = arithmetic == Arithmetic::scaled ? *sum * *probability : *sum + *probability;
+}
+
 }  // namespace pugmark::detail

@@ -17,7 +17,7 @@ class LevelFit {
   LevelFit(const Model& model, const Tracks& own, const Level& level)
       : problem_(model, own),
         intercepts_(intercepts_by_level(problem_, level.column)[level.label]),
-        pass_(problem_, Lanes::one_set()),
+        pass_(problem_),
         whole_(problem_.domain()) {
     whole_.point = problem_.point();
     Numbers reach;

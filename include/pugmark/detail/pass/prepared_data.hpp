@@ -100,7 +100,8 @@ class PreparedData {
     require_observations();
     Index entangled = 0;
     for (const auto& own : model.layout().smooths()) {
-      if (own.smooth.levels_of != independent_column) entangled += own.rows.size * model.states();
+      if (!own.smooth.levels_of.empty() && own.smooth.levels_of != independent_column)
+        entangled += own.rows.size * model.states();
     }
     if (entangled > max_parameters) {
       throw InputError(

@@ -48,17 +48,17 @@ class SheetPass {
 
   /// A sheet's share of the log-likelihood, or of the best path's log density. NaN if something
   /// underflowed that may matter.
-  double forward(Index sheet) {
-    number_ = sheet;
-    sheet_ = &weave_->sheets[sheet];
+  double forward(Index number) {
+    number_ = number;
+
     fill_matrices();
     std::fill_n(history_.packs(), states_, broadcast(one_in(arithmetic_)));
-    if (joins_->guessing) advance(sheet_->lead_in, {});
-    Pack* const first = before(sheet_->body.first);
+    if (joins_->guessing) advance(sheet().lead_in, {});
+    Pack* const first = before(sheet().body.first);
     if (joins_->guessing) normalise(first, first);
     joins_->assume(Joins::start, number_, first, states_);
-    const ForwardSums sums = advance(sheet_->body, {.doubt = broadcast(inherited_doubt)});
-    normalise(before(sheet_->body.end()), vector_.data());
+    const ForwardSums sums = advance(sheet().body, {.doubt = broadcast(inherited_doubt)});
+    normalise(before(sheet().body.end()), vector_.data());
     joins_->report(Joins::start, number_, vector_.data(), states_);
     if (arithmetic_ != Arithmetic::scaled) return sum(sums.removed + sums.log_scale + sums.total);
     const Pack value = sums.removed + sums.log_scale + log(sums.total);
@@ -70,18 +70,18 @@ class SheetPass {
   void backward(Expectations* expected) {
     const bool per_row = problem_->design.per_row;
     if (joins_->guessing) {
-      advance(sheet_->lead_out, {});
+      advance(sheet().lead_out, {});
       std::ranges::fill(vector_, broadcast(1));
-      each_block_backward(sheet_->lead_out, lanes, [&](Range block) { retreat(block); });
+      each_block_backward(sheet().lead_out, lanes, [&](Range block) { retreat(block); });
       normalise(vector_.data(), vector_.data());
     }
     joins_->assume(Joins::finish, number_, vector_.data(), states_);
-    const Pack* const last = before(sheet_->body.end());
+    const Pack* const last = before(sheet().body.end());
     const Pack total = sum_over(states_, [&](Index j) { return last[j] * vector_[j]; });
     for (Pack& entry : vector_) entry /= total;
 
     if (!per_row) transitions_->clear_counts(Arithmetic::scaled);
-    each_block_backward(sheet_->body, lanes, [&](Range block) {
+    each_block_backward(sheet().body, lanes, [&](Range block) {
       retreat(block);
       if (per_row) score_transitions(block, expected);  // each row is its own item
       densities_.add_statistics(block, table_);
@@ -89,10 +89,8 @@ class SheetPass {
         copy_weights(block, expected->weights);
     });
     if (!per_row) {
-      const Index packs = lanes.packs(sheet_->items.size) * states_ * states_;
-      for (Index k = 0; k < packs; ++k)
-        transitions_->counts.pack(0)[k] *= transitions_->matrices.pack(0)[k];
-      score_transitions(sheet_->items, expected);
+      sums_to_counts(transitions_->counts, transitions_->matrices, sheet().items.size, arithmetic_);
+      score_transitions(sheet().items, expected);
     }
     normalise(vector_.data(), vector_.data());
     joins_->report(Joins::finish, number_, vector_.data(), states_);
@@ -116,14 +114,14 @@ class SheetPass {
     const auto follow = problem_->model.recursions().trace;
     Pack state{};
     if (joins_->guessing) {
-      const Pack best = advance(sheet_->lead_out, {}).total;
+      const Pack best = advance(sheet().lead_out, {}).total;
       for (int j = states_ - 1; j >= 0; --j)
-        state = before(sheet_->lead_out.end())[j] == best ? broadcast(j) : state;
-      each_block_backward(sheet_->lead_out, lanes,
+        state = before(sheet().lead_out.end())[j] == best ? broadcast(j) : state;
+      each_block_backward(sheet().lead_out, lanes,
                           [&](Range block) { follow(steps(block), state, table_.pack(0)); });
     }
     joins_->assume(Joins::finish, number_, &state, 1);
-    each_block_backward(sheet_->body, lanes, [&](Range block) {
+    each_block_backward(sheet().body, lanes, [&](Range block) {
       follow(steps(block), state, table_.pack(0));
       const double* states = table_.numbers();
       for (const std::int32_t row : std::span{weave_->rows}.subspan(block.first, block.size)) {
@@ -145,16 +143,18 @@ class SheetPass {
     return size(*std::ranges::max_element(weave_->sheets, {}, size));
   }
 
+  [[nodiscard]] const Sheet& sheet() const { return weave_->sheets[number_]; }
+
   /// The forward vector before the step that starts at a row.
   [[nodiscard]] Pack* before(Index row) const {
-    return history_.packs() + (row - sheet_->lead_in.first) / pack_width * 2 * states_;
+    return history_.packs() + (row - sheet().lead_in.first) / pack_width * 2 * states_;
   }
 
   [[nodiscard]] ChainBlock steps(Range block) const {
     return {.phases = problem_->phases,
             .rows = block.size / pack_width,
             .moves = &weave_->moves[block.first / pack_width],
-            .first_matrix = sheet_->items.first / pack_width,
+            .first_matrix = sheet().items.first / pack_width,
             .matrices = transitions_->matrices.numbers(),
             .history = reinterpret_cast<double*>(before(block.first))};
   }
@@ -189,12 +189,12 @@ class SheetPass {
   }
 
   void fill_matrices() {
-    transitions_->fill(sheet_->items, arithmetic_);
+    transitions_->fill(sheet().items, arithmetic_);
     const double free_move = arithmetic_ == Arithmetic::scaled ? 1.0 / states_ : 0;
-    for (const Index item : sheet_->openings) {
+    for (const Index item : sheet().openings) {
       const std::int32_t own = weave_->classes[item];
       for (int k = 0; k < states_ * states_; ++k) {
-        transitions_->matrices.at(item - sheet_->items.first, k, 0) =
+        transitions_->matrices.at(item - sheet().items.first, k, 0) =
             own == Weave::idle ? free_move : initials_.distributions.at(~own, k % states_, 0);
       }
     }
@@ -203,8 +203,8 @@ class SheetPass {
   /// Takes the counts of some items, of which the openings' are first states and no transitions.
   void score_transitions(Range items, Expectations* expected) {
     PackTable& counts = transitions_->counts;
-    for (auto item = std::ranges::lower_bound(sheet_->openings, items.first);
-         item != sheet_->openings.end() && *item < items.end(); ++item) {
+    for (auto item = std::ranges::lower_bound(sheet().openings, items.first);
+         item != sheet().openings.end() && *item < items.end(); ++item) {
       for (int k = 0; k < states_ * states_; ++k) {
         const double count = std::exchange(counts.at(*item - items.first, k, 0), 0);
         if (weave_->classes[*item] != Weave::idle)
@@ -233,8 +233,8 @@ class SheetPass {
   int states_;
   Arithmetic arithmetic_ = Arithmetic::scaled;
   Information information_ = Information::none;
-  Index number_ = 0;
-  const Sheet* sheet_ = nullptr;
+  Index number_ = 0;  // of the current sheet
+
   Matrix emission_;
   Densities densities_;
   std::unique_ptr<TransitionTable> transitions_;

@@ -55,10 +55,11 @@ class Stretches {
     const auto work = [&](SheetPass& pass, Range sheets, Index share) {
       Evaluation& part = parts[share];
       part.clear();
+      part.point = point;
       if (expected != nullptr) expected->transitions[0].setZero();
       part.value = over(pass, sheets, [&] { pass.backward(expected); });
       pass.finish(part, expected);
-      problem_->coordinates.gather_shared(part);
+      problem_->coordinates.complete(part, share == 0);
       return part.value;
     };
     return join(point, Arithmetic::scaled, information, std::ssize(parts), work).has_value();

@@ -91,7 +91,10 @@ class Sweep {
       each_block_backward(problem_->sequences[s], lanes_, [&](Range block) {
         smooth(block);
         summed += block.size;
-        if (!single_precision<P> || summed < rows_in_a_float_sum * problem_->design.classes) return;
+        if (!single_precision<P>) return;
+        if (summed % rows_in_a_float_sum < block.size)
+          for (auto& chain : forward_.chains) chain.dwells.bank();
+        if (summed < rows_in_a_float_sum * problem_->design.classes) return;
         score_classes();
         summed = 0;
       });
@@ -174,14 +177,6 @@ class Sweep {
     }
   }
 
-  /// Turns the recursion's sums into counts.
-  void multiply_by(const PackTableOf<P>& probabilities, PackTableOf<P>& sums, Index items) const {
-    const P* probability = probabilities.pack(0);
-    for (P *sum = sums.pack(0), *end = sums.pack(lanes_.packs(items)); sum < end;
-         ++sum, ++probability)
-      *sum = arithmetic_ == Arithmetic::scaled ? *sum * *probability : *sum + *probability;
-  }
-
   void score_transitions(std::size_t group) {
     TransitionTableOf<P>& table = *forward_.chains[group].transitions;
     to_plain(table.counts, table.items().size);
@@ -203,7 +198,7 @@ class Sweep {
           for (Index j = 0; j < states_; ++j, count += pack_width) *count = row[j];
         }
       }
-      multiply_by(table.matrices, table.counts, table.items().size);
+      sums_to_counts(table.counts, table.matrices, table.items().size, arithmetic_);
       score_transitions(g);
       if (single_precision<P>) clear_sums(g);
     }
@@ -215,7 +210,7 @@ class Sweep {
     score_classes();
     for (std::size_t g = 0; g < backward_.size(); ++g) {
       auto& chain = forward_.chains[g];
-      multiply_by(chain.initials.distributions, chain.initials.counts, starts);
+      sums_to_counts(chain.initials.counts, chain.initials.distributions, starts, arithmetic_);
       to_plain(chain.initials.counts, starts);
       chain.initials.accumulate();
       each_request([&](int set, Evaluation& result) { chain.add_score(set, result); });
@@ -226,8 +221,7 @@ class Sweep {
     forward_.densities.finish();
     each_request([&](int set, Evaluation& result) {
       forward_.densities.add_score(coordinates, set, result);
-      coordinates.gather_shared(result);
-      if (share_.first == 0) coordinates.penalise(result);
+      coordinates.complete(result, share_.first == 0);
       for (Index g = 0; g < scratch_.size(); ++g)
         scratch_[g] = std::exp(forward_.log_group_weights(set)[g]);
       add_count_score(result, coordinates, coordinates.group_block(), scratch_, group_counts_[set]);

@@ -47,6 +47,11 @@ class Basins {
     return rank < all.size() ? all[rank].value : -infinity;
   }
 
+  /// A maximum is worth having if its basin would be among the best five, or within reach.
+  [[nodiscard]] double least_worth_having() const {
+    return std::min(value(4), value(0) - within_reach);
+  }
+
   /// How many others are near enough to the best that refining them might overtake it, each counted
   /// by its nearness.
   [[nodiscard]] double contenders() const {
@@ -60,8 +65,8 @@ class Basins {
     Vector weights(std::ssize(all));
     for (std::size_t rank = 0; rank < all.size(); ++rank) {
       weights[static_cast<Index>(rank)] =
-          std::max(nearness(rank, 4), std::exp(-static_cast<double>(rank) / 1.5)) /
-          (1 + all[rank].tries / 20.0);
+          std::max(nearness(rank, 5), std::exp(-static_cast<double>(rank) / 1.5)) /
+          (1 + all[rank].tries / 4.0);
     }
     Basin& chosen = all[random.choose(weights)];
     ++chosen.tries;
@@ -70,7 +75,6 @@ class Basins {
 
   /// The basin whose next lead promises most, or null if none promises enough.
   Basin* with_best_lead(Random& random) {
-    constexpr double within_reach = 9;
     Basin* best = nullptr;
     double promise = value(0) - within_reach;
     for (Basin& basin : all) {
@@ -87,6 +91,9 @@ class Basins {
   }
 
  private:
+  /// How far below the best a basin may lie, and yet overtake it once its transitions are refined.
+  static constexpr double within_reach = 14;
+
   /// 1 for the best, falling by e with each `scale` of log-likelihood below it.
   [[nodiscard]] double nearness(std::size_t rank, double scale) const {
     return std::exp((value(rank) - value(0)) / scale);

@@ -53,7 +53,7 @@ struct Climb {
       state = State::failed;
     } else if (!ascent.running() || gain < 0.01) {
       state = State::arrived;
-    } else if (value() + 4 * gain < bar) {  // out of reach in four more legs at this pace
+    } else if (value() + 8 * gain < bar) {  // out of reach in eight more legs at this pace
       state = State::abandoned;
     }
   }

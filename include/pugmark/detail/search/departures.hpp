@@ -25,8 +25,7 @@ class Departures {
   std::vector<GivenStart> given;  ///< of the first climbs
 
   [[nodiscard]] Vector point_of(const Climb& climb) const {
-    return climb.move == Climb::Move::lead ? climb.origin
-                                           : problem_->coordinates.point(start_of(climb));
+    return problem_->coordinates.point(start_of(climb));
   }
 
  private:
@@ -56,11 +55,17 @@ class Departures {
     if (number == std::ssize(given)) return starts_.even();
     if (climb.move != Climb::Move::afresh) {
       const Parameters solution = problem_->coordinates.parameters(climb.origin);
+      if (climb.move == Climb::Move::lead) return perturbations_.soften(solution, random);
       return climb.move == Climb::Move::states
                  ? perturbations_.change_states(solution, random)
                  : perturbations_.change_transitions(solution, random);
     }
     Parameters start = starts_.draw(random);
+    // Later starts try transitions that already depend on the covariates.
+    if (number > std::ssize(given) + 16 && random.uniform() < 0.7) {
+      lift_constraints(start);
+      perturbations_.shake(start, random.uniform(0.5, 3), random);
+    }
     // Known states have numbered the start already. Users tend to number the others by their means.
     if (!named || !problem_->observations.known.empty()) return start;
     lift_constraints(start);

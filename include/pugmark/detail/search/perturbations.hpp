@@ -20,7 +20,7 @@ class Perturbations {
 
   /// Changes how the states share the rows.
   [[nodiscard]] Parameters change_states(Parameters solution, Random& random) const {
-    loosen(solution, random);
+    loosen(solution, random.uniform(4, 12));
     if (named_ && random.uniform() < 0.5) return renumber(solution, 1 + random.below(2), random);
     if (random.uniform() < 0.6) {
       replace_by_split(solution, random);
@@ -31,7 +31,7 @@ class Perturbations {
   }
 
   [[nodiscard]] Parameters change_transitions(Parameters solution, Random& random) const {
-    loosen(solution, random);
+    loosen(solution, random.uniform(4, 12));
     const bool covariates = problem_->design.whitening.rank() > 1;
     const std::array<double, 5> shares{2, covariates ? 2.0 : 0, 1, 1,
                                        problem_->model.groups() > 1 ? 6.0 : 0};
@@ -40,7 +40,7 @@ class Perturbations {
         redraw_transitions(solution, random);
         break;
       case 1:
-        add_windows(solution, random);
+        confine_some(solution, random);
         break;
       case 2:
         rein_in(solution, random.uniform(1, 3));
@@ -53,6 +53,13 @@ class Perturbations {
         break;
     }
     return solution;
+  }
+
+  /// Widens a lead's narrowest windows, so that the other transitions can follow the one that
+  /// moved.
+  [[nodiscard]] Parameters soften(Parameters lead, Random& random) const {
+    loosen(lead, random.uniform(8, 30));
+    return lead;
   }
 
   /// Exchanges the numbers of two states, up to `swaps` times.
@@ -93,9 +100,9 @@ class Perturbations {
   }
 
  private:
-  void loosen(Parameters& solution, Random& random) const {
+  void loosen(Parameters& solution, double limit) const {
     lift_constraints(solution);
-    rein_in(solution, random.uniform(4, 40));
+    rein_in(solution, limit);
   }
 
   Vector fresh_state(Random& random) const {
@@ -173,7 +180,7 @@ class Perturbations {
   }
 
   /// Makes a few transitions possible only under some covariates, as at one time of day.
-  void add_windows(Parameters& solution, Random& random) const {
+  void confine_some(Parameters& solution, Random& random) const {
     const Design& design = problem_->design;
     const double chance =
         2.0 / static_cast<double>(solution.logits.front().cols() - solution.origins());

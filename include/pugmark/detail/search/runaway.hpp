@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 namespace pugmark::detail {
@@ -18,7 +19,8 @@ inline std::vector<std::array<int, 2>> runaway_logits(const PreparedData& proble
   std::vector<std::array<int, 2>> found;
   for (Index k = 0; k < problem.model.groups() * problem.model.parameters().origins(); ++k) {
     const auto from = static_cast<int>(k % problem.model.parameters().origins());
-    const Index b = problem.coordinates.transition_block(0, k);
+    const Index group = k / problem.model.parameters().origins();
+    const Index b = problem.coordinates.transition_block(group, from);
     const Range block = domain.blocks[b];
     Matrix information = at.information[b];
     for (Index own = block.first; own < block.end(); ++own) {
@@ -27,12 +29,15 @@ inline std::vector<std::array<int, 2>> runaway_logits(const PreparedData& proble
     }
     Cholesky factors;
     factors.compute(information);
-    for (Index own = 0; own < block.size; ++own) {
-      const Index place = domain.places[block.first + own];
-      const auto slot = static_cast<int>(own / problem.design.terms.cols());
-      const std::array move{from, slot < from ? slot : slot + 1};
-      if (place >= 0 && factors.remainder(place) < none && std::ranges::count(found, move) == 0)
-        found.push_back(move);
+    for (int to = 0; to < problem.model.states(); ++to) {
+      if (to == from || std::ranges::count(found, std::array{from, to}) > 0) continue;
+      const Range own = problem.coordinates.move(group, from, to);
+      const auto lacks_information = [&](Index place) {
+        return place >= 0 && factors.remainder(place) < none;
+      };
+      if (std::ranges::any_of(std::span{domain.places}.subspan(own.first, own.size),
+                              lacks_information))
+        found.push_back({from, to});
     }
   }
   return found;

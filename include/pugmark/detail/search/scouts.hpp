@@ -14,9 +14,9 @@ namespace pugmark::detail {
 /// they run in single precision, with twice as many sets to a pass.
 class Scouts {
  public:
-  /// Floats lose a state that fades below 1e-38, so every state must be able to come back at once.
+  /// Floats lose a state that fades below 1e-38, so every state must be able to come back.
   static bool use_floats(const PreparedData& problem) {
-    return problem.model.transition().is_markov() && !problem.model.forbids_any() &&
+    return !problem.model.forbids_any() &&
            problem.transition_table<FloatPack>(0, Lanes::many_sets<FloatPack>(), 0) != nullptr;
   }
 

@@ -59,8 +59,7 @@ class Search {
     climbs_.reserve(2 * first_wave);  // they are pointed to
     bool cancelled = false;
     for (auto active = staff(); !active.empty() && !cancelled; active = staff()) {
-      // A maximum is worth having if its basin would be among the best five.
-      const double bar = resumed_ ? maxima_.value(0) : basins_.value(4);
+      const double bar = resumed_ ? maxima_.value(0) : basins_.least_worth_having();
       parallel_for((std::ssize(active) + team_size_ - 1) / team_size_, options_.threads,
                    [&](Index team, int worker) {
                      const auto rest = std::span{active}.subspan(team * team_size_);
@@ -124,7 +123,7 @@ class Search {
     return active;
   }
 
-  /// After the opening, every other start follows a lead while there are any. Most of the rest
+  /// After the opening, one start in four follows a lead while there are any. Most of the rest
   /// change a maximum at random.
   void choose_move(Climb& climb) {
     using Move = Climb::Move;
@@ -132,7 +131,7 @@ class Search {
     climb.move = Move::afresh;
     if (climb.number < opening_starts() || basins_.all.empty() || problem_->model.states() == 1)
       return;
-    if (climb.number % 2 == 0 && follow_lead(climb, random)) return;
+    if (climb.number % 4 == 0 && follow_lead(climb, random)) return;
     if (random.uniform() < 0.2) return;
     const Basins::Basin& parent = basins_.choose(random);
     climb.move = random.uniform() < 0.4 ? Move::states : Move::transitions;

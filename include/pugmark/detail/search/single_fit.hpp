@@ -55,10 +55,13 @@ inline Fitted<> result_at(const Problem& problem, const CollapseRule& rule, Pass
   fitted.status = status;
   fitted.evidence.fits = 1;
   if (status == Status::converged) {
+    auto moves = runaway_logits(problem, last);
     // A sample of the rows may have missed the few in which a transition is open.
-    if (problem.design.sampling_stride > 1 && !runaway_logits(problem, last).empty())
+    if (!moves.empty() && !pass.informs_exactly()) {
       Sweep<Pack>{problem, Lanes::one_set(), Information::exact}.run(last);
-    for (const auto [from, to] : runaway_logits(problem, last))
+      moves = runaway_logits(problem, last);
+    }
+    for (const auto [from, to] : moves)
       fitted.runaway_logits.push_back(
           {problem.model.transition().memoryless() ? 0 : number(from) - 1, number(to) - 1});
     std::ranges::sort(fitted.runaway_logits);

@@ -36,7 +36,8 @@ class Windows {
         slopes_(Matrix::Zero(problem.design.classes, states_ * states_)),
         bends_(slopes_),
         probabilities_(slopes_),
-        closing_(Vector::Zero(states_ * states_)) {
+        closing_(Vector::Zero(states_ * states_)),
+        constant_(constant_logit(problem)) {
     const Matrix smoothed = expectations(problem, point, {.weights = true}).weights;
     Matrix matrix(states_, states_);
     Vector before(states_);
@@ -66,7 +67,7 @@ class Windows {
       add_windows(random, windows);
     std::vector<Lead> all;
     for (Index move = 0; move < closing_.size(); ++move) {
-      if (move % (states_ + 1) != 0 && problem_->domain().reach[first_coordinate(move)] > 0)
+      if (move % (states_ + 1) != 0 && problem_->domain().reach[coordinates_of(move).first] > 0)
         add_leads(move, windows, all);
     }
     Numbers gains;
@@ -116,24 +117,21 @@ class Windows {
     if (!(range > 0)) return;
     for (const double depth : {10.0, 40.0, 160.0}) {
       Window& window = windows.emplace_back(Window{direction, logits});
-      add_scaled(window.coefficients, -top, constant());
+      add_scaled(window.coefficients, -top, constant_);
       scale(window.coefficients, depth / range);
       for (double& odds : window.odds) odds = std::exp((odds - top) * depth / range);
     }
   }
 
   /// The coefficients of a logit that is 1 in every row.
-  [[nodiscard]] Vector constant() const {
-    Vector ones = Vector::Zero(problem_->design.whitening.forward.cols());
-    std::fill_n(ones.data(), problem_->model.transition().intercepts(), 1);
-    return times(problem_->design.whitening.forward, ones);
+  static Vector constant_logit(const Problem& problem) {
+    Vector ones = Vector::Zero(problem.design.whitening.forward.cols());
+    std::fill_n(ones.data(), problem.model.transition().intercepts(), 1);
+    return times(problem.design.whitening.forward, ones);
   }
 
-  [[nodiscard]] Index first_coordinate(Index move) const {
-    const Index from = move / states_;
-    const Index slot = move % states_ - (move % states_ > from ? 1 : 0);
-    return problem_->coordinates.range(problem_->coordinates.transition_block(0, from)).first +
-           slot * problem_->design.terms.cols();
+  [[nodiscard]] Range coordinates_of(Index move) const {
+    return problem_->coordinates.move(0, move / states_, move % states_);
   }
 
   /// A move's best few windows that are unlike each other, and unlike the one that it has.
@@ -157,10 +155,10 @@ class Windows {
       if (!std::isfinite(losses[k]) || std::ranges::any_of(taken, alike)) continue;
       taken.push_back(odds);
 
-      const Slice target = slice(leads.emplace_back(Lead{*point_, -losses[k]}).point,
-                                 {first_coordinate(move), problem_->design.terms.cols()});
+      const Slice target =
+          slice(leads.emplace_back(Lead{*point_, -losses[k]}).point, coordinates_of(move));
       assign(target, windows[k].coefficients);
-      add_scaled(target, logit(heights[k]) + 0.5, constant());  // staying is not the only other way
+      add_scaled(target, logit(heights[k]) + 0.5, constant_);  // staying is not the only other way
       if (taken.size() > 3) return;
     }
   }
@@ -172,6 +170,7 @@ class Windows {
   Matrix bends_;
   Matrix probabilities_;
   Vector closing_;  // what closing each move adds to the log-likelihood
+  Vector constant_;
 };
 
 }  // namespace pugmark::detail

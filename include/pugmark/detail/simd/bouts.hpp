@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 #include <utility>
 
 namespace pugmark::detail {
@@ -45,8 +47,9 @@ struct Phases {
 template <class Ring>
 struct Bouts {
   using T = typename Ring::Number;
-  using Wide = Semiring<Ring::kind, Pack>;
-  static constexpr Index step = sizeof(Pack) / sizeof(T);
+  using P = std::conditional_t<single_precision<T>, T, Pack>;
+  using Wide = Semiring<Ring::kind, P>;
+  static constexpr Index step = sizeof(P) / sizeof(T);
 
   Phases phases;
   const T* tables;
@@ -62,16 +65,16 @@ struct Bouts {
     const T* goes_on = table(j, Phases::goes_on);
     const Index clock = start ? 0 : std::min(rows_since(before) + 1, ages - 1);
     after[phases.clock()] = broadcast<T>(static_cast<double>(clock));
-    Pack total = broadcast(zero_in(Ring::kind));
-    Pack leaving = total;
+    P total = broadcast<P>(zero_in(Ring::kind));
+    P leaving = total;
     const T fresh = Ring::times(entering, density);
-    const Pack nothing = total;
-    Pack younger = start ? nothing : fresh - Pack{};
+    const P nothing = total;
+    P younger = start ? nothing : fresh - P{};
     for (Index age = 0; age < ages; age += step) {
-      const Pack older =
+      const P older =
           start ? nothing
-                : Wide::times(Wide::times(load(old + age), load(goes_on + age)), density - Pack{});
-      Pack next = window<step - 1>(std::exchange(younger, older), older);
+                : Wide::times(Wide::times(load(old + age), load(goes_on + age)), density - P{});
+      P next = window<step - 1>(std::exchange(younger, older), older);
       if (age + step == ages)
         next = Wide::plus(next, window<1>(nothing, window<step - 1>(older, nothing)));
       store(own + age, next);
@@ -110,16 +113,16 @@ struct Bouts {
     const T* goes_on = table(j, Phases::goes_on);
     T* const ended = counts + phases.entry(j, Phases::ends, 0);
     T* const went_on = counts + phases.entry(j, Phases::goes_on, 0);
-    const Pack oldest = own[ages - 1] - Pack{};
-    Pack staying = broadcast(zero_in(Ring::kind));
+    const P oldest = own[ages - 1] - P{};
+    P staying = broadcast<P>(zero_in(Ring::kind));
     for (Index age = 0; age < ages; age += step) {
-      const Pack mass = load(old + age);
-      const Pack ahead = Wide::times(
+      const P mass = load(old + age);
+      const P ahead = Wide::times(
           window<1>(load(own + age), age + step == ages ? oldest : load(own + age + step)),
-          density - Pack{});
-      const Pack stay = Wide::times(load(goes_on + age), ahead);
-      store(own + age, Wide::plus(stay, Wide::times(load(ends + age), left - Pack{})));
-      store(ended + age, Wide::plus(load(ended + age), Wide::times(mass, left - Pack{})));
+          density - P{});
+      const P stay = Wide::times(load(goes_on + age), ahead);
+      store(own + age, Wide::plus(stay, Wide::times(load(ends + age), left - P{})));
+      store(ended + age, Wide::plus(load(ended + age), Wide::times(mass, left - P{})));
       store(went_on + age, Wide::plus(load(went_on + age), Wide::times(mass, ahead)));
       staying = Wide::plus(staying, Wide::times(mass, stay));
     }
@@ -141,22 +144,26 @@ struct Bouts {
     return tables + phases.entry(j, which, 0);
   }
   [[nodiscard]] Index rows_since(const T* vector) const {
-    return static_cast<Index>(*reinterpret_cast<const double*>(vector + phases.clock()));
+    return static_cast<Index>(*reinterpret_cast<const ElementOf<T>*>(vector + phases.clock()));
   }
-  static Pack load(const T* numbers) { return load_pack(reinterpret_cast<const double*>(numbers)); }
-  static void store(T* numbers, Pack pack) { store_pack(reinterpret_cast<double*>(numbers), pack); }
+  static P load(const T* numbers) {
+    P pack;
+    std::memcpy(&pack, numbers, sizeof pack);
+    return pack;
+  }
+  static void store(T* numbers, P pack) { std::memcpy(numbers, &pack, sizeof pack); }
 
   /// A pack of ages that starts `First` ages into `a`, and runs on into `b`.
   template <Index First>
-  static Pack window(Pack a, Pack b) {
+  static P window(P a, P b) {
     return [&]<int... K>(std::integer_sequence<int, K...>) {
-      return __builtin_shufflevector(a, b, (K + First * pack_width / step)...);
-    }(std::make_integer_sequence<int, pack_width>{});
+      return __builtin_shufflevector(a, b, (K + First * width_of<P> / step)...);
+    }(std::make_integer_sequence<int, width_of<P>>{});
   }
 
   /// The sum over a pack's ages.
   template <Index Count = step>
-  static T fold(Pack pack) {
+  static T fold(P pack) {
     if constexpr (Count > 1) {
       return fold<Count / 2>(Wide::plus(pack, window<Count / 2>(pack, pack)));
     } else if constexpr (step > 1) {

@@ -20,7 +20,7 @@ struct ChainBlockOf {
   Index first_matrix = 0;  ///< the number of the first one in `matrices`
   const ElementOf<P>* matrices = nullptr;
   const ElementOf<P>* initials = nullptr;
-  const double* dwells = nullptr;  ///< the tables of Phases
+  const ElementOf<P>* dwells = nullptr;  ///< the tables of Phases
   /// Per row and set: the forward vector before the row, then the row's rescaled densities.
   ElementOf<P>* history = nullptr;
 };
@@ -51,7 +51,7 @@ struct BackwardSumsOf {
   /// yet to be multiplied by their probabilities, as are the two that follow.
   P* transition_sums = nullptr;
   ElementOf<P>* initial_sums = nullptr;
-  double* dwell_sums = nullptr;
+  ElementOf<P>* dwell_sums = nullptr;
 };
 
 using ChainBlock = ChainBlockOf<Pack>;

@@ -49,6 +49,7 @@ class PackTableOf {
   PackTableOf(Lanes lanes, Index rows, Index entries)
       : lanes_(lanes), entries_(entries), packs_(lanes.packs(rows) * entries) {}
 
+  [[nodiscard]] Lanes lanes() const { return lanes_; }
   [[nodiscard]] Index entries() const { return entries_; }
   P* pack(Index index) { return packs_.data() + index * entries_; }
   [[nodiscard]] const P* pack(Index index) const { return packs_.data() + index * entries_; }

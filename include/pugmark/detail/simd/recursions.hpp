@@ -19,8 +19,8 @@ struct Recursions {
   Both scaled{};
   Both log{};
   Both maximum{};
-  // A semi-Markov chain has none of these two, nor a maximum with Packs.
   Pair<FloatPack> scouting{};
+  /// A semi-Markov chain lacks this, and a maximum with Packs.
   void (*trace)(const ChainBlock&, Pack& state, Pack* path) = nullptr;
 
   template <class P = Pack>
@@ -48,12 +48,13 @@ const Recursions& recursions() {
     };
     all.maximum[0].forward =
         Recursion<Semiring<Arithmetic::maximum, double>, States, Aged>::forward;
+    using Scouts = Recursion<Semiring<Arithmetic::scaled, FloatPack>, States, Aged>;
+    all.scouting = {Scouts::forward, Scouts::backward};
     if constexpr (!Aged) {
       using Best = Recursion<Semiring<Arithmetic::maximum, Pack>, States>;
-      using Scouts = Recursion<Semiring<Arithmetic::scaled, FloatPack>, States>;
+
       all.maximum[1].forward = Best::forward;
       all.trace = Best::trace;
-      all.scouting = {Scouts::forward, Scouts::backward};
     }
     return all;
   }();

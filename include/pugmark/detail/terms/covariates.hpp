@@ -21,7 +21,7 @@ inline Numbers read_levels(const Table& table, const std::string& name, const Na
   const NameIndex index{known};
   for (const std::string& level : labels.levels) {
     const Index place = index.find(level);
-    places.push_back(place < 0 && known.back().empty() ? std::ssize(known) - 1 : place);
+    places.push_back(place < 0 ? other_level(known) : place);
   }
   Numbers values;
   values.reserve(labels.codes.size());

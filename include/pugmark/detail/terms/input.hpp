@@ -76,11 +76,15 @@ inline Index main_input(const Inputs& inputs, std::string_view column) {
   return found;
 }
 
+/// The index of the level that takes all other labels, which is the last if it has no name; or -1.
+inline Index other_level(const Names& levels) {
+  return levels.back().empty() ? std::ssize(levels) - 1 : -1;
+}
+
 /// The index of a label among levels; -1 if they do not take it.
 inline Index level_index(const Names& levels, std::string_view label) {
   const Index own = std::find(levels.begin(), levels.end(), label) - levels.begin();
-  if (own < std::ssize(levels)) return own;
-  return levels.back().empty() ? own - 1 : -1;
+  return own < std::ssize(levels) ? own : other_level(levels);
 }
 
 /// What the input `to` is where its column's main input `from` is `value`; missing if it has no
