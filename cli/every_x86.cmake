@@ -1,9 +1,6 @@
 # The command as three libraries of one name, for any x86-64, for AVX2 and for AVX-512. From glibc 2.33
 # the loader takes the best that the processor has; an older one takes the first.
 
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(libraries ${CMAKE_INSTALL_LIBDIR}/pugmark)
 
 foreach(level x86-64 x86-64-v3 x86-64-v4)

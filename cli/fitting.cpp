@@ -62,9 +62,8 @@ int select(const Options& options) {
   const study::Plan plan = load_plan(options);
   const Selection selection = study::select(plan, options.search, folds_of(options), control);
   finish_progress();
-  const Criterion criterion = options.criterion == "bic"
-                                  ? Criterion::bic
-                                  : (options.criterion == "aic" ? Criterion::aic : Criterion::icl);
+  const auto criterion = static_cast<Criterion>(
+      std::ranges::find(criterion_names, options.criterion) - criterion_names.begin());
   const Ranked* best = selection.best(criterion);
   const auto saved = [&](const Ranked& row) {
     return study::with_recipe(row, plan.data, options.search);

@@ -1,6 +1,7 @@
 #include "flags.hpp"
 
 #include <pugmark/io/duration.hpp>
+#include <pugmark/study/read.hpp>
 
 namespace cli {
 
@@ -119,13 +120,8 @@ void add_state_names(CLI::App* app, Recipe& recipe) {
 void add_reporting(CLI::App* app, Options& options) {
   app->add_option("--tables", options.tables, "A folder for the figures' numbers, as tidy tables");
   add_state_names(app, options.recipe);
-  const auto set_units = [&units = options.recipe.units](const Words& texts) {
-    for (const std::string& text : texts) {
-      const std::size_t equals = text.rfind('=');
-      if (equals == std::string::npos)
-        throw pugmark::InputError("--unit ", text, ": write COLUMN=UNIT");
-      units[text.substr(0, equals)] = text.substr(equals + 1);
-    }
+  const auto set_units = [&recipe = options.recipe](const Words& texts) {
+    for (const std::string& text : texts) pugmark::study::set_unit(recipe, text);
   };
   app->add_option_function<Words>("--unit", set_units, "COLUMN=UNIT, for the axes; repeats")
       ->allow_extra_args(false);

@@ -140,3 +140,40 @@ TEST_CASE("every long call can be stopped", "[study]") {
   CHECK(ranks.labels("status").levels == Names{"converged", "cancelled"});
   CHECK(ranks.numbers("states") == Numbers{2, 3});
 }
+
+TEST_CASE("a study's intervals, residuals and tests come as tables", "[study]") {
+  const Table fixes = collar_in_memory();
+  const study::Plan plan =
+      study::set_up(fixes, {.where = {"id=2"}}, {.transitions = {"sinusoidal(hour)"}});
+  const study::Fit fitted = study::fit(plan);
+  const Uncertainty uncertainty = study::uncertainty(fitted, plan.data);
+  const Numbers errors = study::parameter_table(uncertainty.parameters()).numbers("standard_error");
+  const Matrix covariance = uncertainty.covariance();
+  const Estimate gap = uncertainty.delta(
+      [](const Model& model) { return model.get("step", "mean")[0] - model.get("step", "sd")[0]; });
+  CHECK_THAT(covariance(0, 0), close_to(square(errors[0]), 1e-9));
+  CHECK_THAT(covariance(0, 0) + covariance(2, 2) - 2 * covariance(0, 2),
+             close_to(square(gap.standard_error), 1e-5));
+  CHECK(is_missing(covariance(0, covariance.cols() - 1)));  // one track's start is on a boundary
+
+  const Table draws = study::bootstrap(fitted, plan.data, {.count = 200}).table;
+  CHECK_THAT(study::bootstrap_intervals(fitted, draws).numbers("standard_error")[0],
+             close_to(errors[0], 0.2));
+  const Numbers residuals = study::residuals(fitted, plan.data).table.numbers("step");
+  CHECK(std::ranges::count_if(residuals, is_missing) == 401);
+  CHECK_THAT(band_of(residuals).sd, near(1, 0.1));
+
+  const study::Fit plain = study::fit(study::set_up(fixes, {.where = {"id=2"}}));
+  CHECK(study::compare(plain, fitted, plan.data).p_value < 1e-3);
+  CHECK_THROWS_WITH(study::uncertainty(fitted, study::replay(fitted, fixes, {.where = {"id=1"}})),
+                    mentions("not the data"));
+}
+
+TEST_CASE("a sheet's table has numbers only where that loses nothing", "[study]") {
+  const Table table = study::table_of(
+      {"tag;serial;heat;clock\n007;12345678901234567;1,5;07:30\n008;2;NA;08:30\n", "text"});
+  CHECK(table.labels("tag").levels == Names{"007", "008"});
+  CHECK(table.labels("serial")[0] == "12345678901234567");
+  CHECK(table.numbers("heat")[0] == 1.5);
+  CHECK(table.labels("clock")[1] == "08:30");
+}

@@ -28,6 +28,9 @@ struct Comparison {
   /// Simulated with the states held to the Viterbi path. That path has seen the data, so this can
   /// show patterns that the model cannot predict.
   Band given_path;
+
+  /// What the model expects: computed if it can be, and otherwise simulated.
+  [[nodiscard]] double expected() const { return is_missing(exact) ? simulated.mean : exact; }
 };
 
 struct PredictiveCheck {

@@ -54,6 +54,31 @@ class Uncertainty {
     return list;
   }
 
+  /// The covariance of parameters(), on their natural scales. It is 0 for those that are fixed, and
+  /// missing for the others that have no standard error.
+  [[nodiscard]] Matrix covariance() const {
+    const std::vector<NamedParameter> list = named_parameters(model_);
+    const std::vector<Spread> spreads =
+        spreads_of([](const Model& moved) { return parameter_values(moved); },
+                   [&](Index k) { return list[k].link; });
+    const Index common = curvature_.directions.cols();
+    Matrix slopes = Matrix::Zero(common + std::ssize(curvature_.local), std::ssize(list));
+    for (Index k = 0; k < slopes.cols(); ++k) {
+      if (list[k].note == Estimate::Note::fixed) continue;
+      std::copy_n(spreads[k].slopes.data(), common, &slopes(0, k));
+      for (const auto& [d, slope] : spreads[k].local) slopes(common + d, k) = slope;
+      const bool measured = estimate(list[k].value, list[k].link, spreads[k]).standard_error > 0;
+      detail::scale(detail::column_of(slopes, k),
+                    measured ? detail::link_slope(list[k].link, list[k].value) : missing);
+    }
+    Matrix result(slopes.cols(), slopes.cols());
+    for (Index k = 0; k < result.size(); ++k) {
+      result(k) = detail::dot(detail::column_of(slopes, k / result.rows()),
+                              detail::column_of(slopes, k % result.rows()));
+    }
+    return result;
+  }
+
   /// The delta method, for any function from a model to a number or a Vector.
   template <class Function>
   [[nodiscard]] auto delta(Function function, Link link = Link::identity) const {
@@ -89,8 +114,22 @@ class Uncertainty {
     std::vector<std::pair<Index, double>> local;  // along the measured local ones that move it
   };
 
-  [[nodiscard]] std::vector<Estimate> propagate(const std::function<Vector(const Model&)>& function,
-                                                const std::function<Link(Index)>& link_of) const {
+  using ValuesAt = std::function<Vector(const Model&)>;
+  using LinkOf = std::function<Link(Index)>;
+
+  [[nodiscard]] std::vector<Estimate> propagate(const ValuesAt& function,
+                                                const LinkOf& link_of) const {
+    const Vector values = function(model_);
+    std::vector<Estimate> estimates;
+    for (Index k = 0; const Spread& spread : spreads_of(function, link_of)) {
+      estimates.push_back(estimate(values[k], link_of(k), spread));
+      ++k;
+    }
+    return estimates;
+  }
+
+  [[nodiscard]] std::vector<Spread> spreads_of(const ValuesAt& function,
+                                               const LinkOf& link_of) const {
     constexpr double step = 1e-3;  // of a standard error
     const Vector values = function(model_);
     Model moved = model_;
@@ -120,10 +159,7 @@ class Uncertainty {
       follow(local_move({d, 1}), curvature_.local[d].kind,
              [&](Spread& own, double slope) { own.local.emplace_back(d, slope); });
     }
-    std::vector<Estimate> estimates;
-    for (Index k = 0; k < values.size(); ++k)
-      estimates.push_back(estimate(values[k], link_of(k), spreads[k]));
-    return estimates;
+    return spreads;
   }
 
   /// The sum of some local directions: the first whole, and the others in unequal parts, so that

@@ -34,15 +34,8 @@ inline io::Json tidy_json(const Tidy& tidy) {
 
 }  // namespace detail
 
-/// One page that works offline. `shell` is the HTML that page/assets.cmake builds, with the scripts
-/// that draw the figures; `spelling` writes the options that its notes mention.
-inline std::string page(const Contents& contents, std::string_view shell,
-                        const io::Spelling& spelling = io::plain_spelling) {
-  constexpr std::string_view mark = "/*REPORT*/";
-  const std::size_t place = shell.find(mark);
-  if (place == std::string_view::npos)
-    throw InputError("the page's shell has no ", mark,
-                     "; give the one that page/assets.cmake builds");
+/// The JSON from which page/figures.js makes the figures' specifications.
+inline std::string page_data(const Contents& contents, const io::Spelling& spelling) {
   const auto texts = [&](const study::Notes& notes) {
     Names lines;
     for (const study::Note& note : notes) lines.push_back(note.message.text(spelling));
@@ -52,9 +45,21 @@ inline std::string page(const Contents& contents, std::string_view shell,
   json["data"] = texts(contents.facts);
   json["attention"] = texts(contents.attention);
   for (const auto& [name, tidy] : contents.tables) json["tables"][name] = detail::tidy_json(tidy);
+  return json.dump(-1, ' ', false, io::Json::error_handler_t::replace);
+}
+
+/// One page that works offline. `shell` is the HTML that page/assets.cmake builds, with the scripts
+/// that draw the figures; `spelling` writes the options that its notes mention.
+inline std::string page(const Contents& contents, std::string_view shell,
+                        const io::Spelling& spelling = io::plain_spelling) {
+  constexpr std::string_view mark = "/*REPORT*/";
+  const std::size_t place = shell.find(mark);
+  if (place == std::string_view::npos)
+    throw InputError("the page's shell has no ", mark,
+                     "; give the one that page/assets.cmake builds");
   std::string text{shell.substr(0, place)};
   // A "<" appears only inside JSON strings, where its escape cannot end the script that holds them.
-  for (const char c : json.dump(-1, ' ', false, io::Json::error_handler_t::replace)) {
+  for (const char c : page_data(contents, spelling)) {
     if (c == '<') text += "\\u003c";
     if (c != '<') text += c;
   }

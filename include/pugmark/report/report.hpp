@@ -4,5 +4,6 @@
 // Link to pugmark::io. docs/study.md is the guide.
 
 #include <pugmark/report/contents.hpp>
+#include <pugmark/report/curves.hpp>
 #include <pugmark/report/page.hpp>
 #include <pugmark/report/summary.hpp>

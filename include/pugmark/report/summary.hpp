@@ -24,6 +24,13 @@ inline Tables summary_tables(study::Assessment& assessment, const study::Control
   return tables;
 }
 
+/// The report's table of the candidates.
+inline Tidy selection_table(const Selection& selection) {
+  detail::Drafts drafts = detail::empty_drafts();
+  detail::add_selection_table(selection, drafts["selection"]);
+  return detail::finish(std::move(drafts)).at("selection");
+}
+
 /// The model and its status, which is all that can be said of a fit that is not usable.
 inline std::string status_text(const Fitted<>& fitted) {
   return concatenate(io::describe(fitted.model), "\nStatus: ", to_text(fitted.status), ". ");

@@ -13,6 +13,9 @@ namespace pugmark::inline PUGMARK_ISA {
 
 enum class Criterion : std::uint8_t { aic, bic, icl };
 
+/// In the order of the enumerators.
+inline constexpr std::array<std::string_view, 3> criterion_names{"aic", "bic", "icl"};
+
 /// A model's place under a criterion, among the usable fits to the same columns.
 struct Standing {
   double value = missing;

@@ -59,9 +59,7 @@ inline NotedTable decode(const Fit& fit, const Data& data, const DecodeOptions& 
   Table table;
   const RowList& rows = data.track_rows;
   const auto add = [&](const std::string& name, auto value) {
-    table.set({name, detail::tabulate(std::ssize(rows), [&](Index row) -> double {
-                 return rows[row] < 0 ? missing : value(rows[row]);
-               })});
+    table.set({name, detail::by_given_row(data, value)});
   };
   for (const std::string& name : data.record.prepared ? Names{"track", "step", "angle"} : Names{})
     add(name, [&values = tracks.table().numbers(name)](Index row) { return values[row]; });

@@ -15,13 +15,13 @@ namespace pugmark::inline PUGMARK_ISA::study {
 
 namespace detail {
 
-inline FitOptions fit_options(const Plan& plan, const Search& search, const Control& control) {
+inline FitOptions fit_options(const Data& data, const Search& search, const Control& control) {
   return {.starts = search.starts,
           .effort = search.effort,
           .seed = search.seed,
           .threads = control.threads,
           .progress = progress_of(control, Task::fitting),
-          .ordered_zeros = plan.data.record.recipe.zeros != Zeros::mass};
+          .ordered_zeros = data.record.recipe.zeros != Zeros::mass};
 }
 
 /// A state collapses onto a lone value that is far from all the others. The remedy is then in the
@@ -60,7 +60,7 @@ inline Fit fit(const Plan& plan, const Search& search = {}, const Control& contr
     throw io::OptionError("these options describe ", plan.models.size(),
                           " models; fit one, or compare them with ", option::select);
   Fit fitted = with_recipe(pugmark::fit(plan.models.front(), plan.data.tracks,
-                                        detail::fit_options(plan, search, control)),
+                                        detail::fit_options(plan.data, search, control)),
                            plan.data, search);
   if (fitted.status == Status::collapsed) detail::blame_outlier(fitted, plan.data.tracks.table());
   return fitted;
@@ -70,7 +70,7 @@ inline Fit fit(const Plan& plan, const Search& search = {}, const Control& contr
 inline Selection select(const Plan& plan, const Search& search = {},
                         const std::optional<Folds>& folds = {}, const Control& control = {}) {
   int started = 0;
-  SelectOptions options{.fit = detail::fit_options(plan, search, control),
+  SelectOptions options{.fit = detail::fit_options(plan.data, search, control),
                         .folds = folds,
                         .on_candidate = [&](const Model&) { ++started; }};
   if (control.progress) {
@@ -85,9 +85,7 @@ inline Selection select(const Plan& plan, const Search& search = {},
 inline Table ranking(const Selection& selection) {
   Table table;
   const auto add = [&](const std::string& name, auto property) {
-    std::vector<decltype(property(selection.rows.front()))> values;
-    for (const Ranked& row : selection.rows) values.push_back(property(row));
-    table.set({name, std::move(values)});
+    detail::add_column(table, name, selection.rows, property);
   };
   add("transition", [](const Ranked& row) { return chain_name(row.model); });
   add("families", [](const Ranked& row) { return emission_name(row.model); });

@@ -56,6 +56,8 @@ inline constexpr Option seed{"seed"};
 inline constexpr Option depth{"depth"};
 inline constexpr Option force{"force"};
 inline constexpr Option collar{"collar"};
+inline constexpr Option replicates{"replicates"};
+inline constexpr Option at{"at"};
 
 // No options, but calls, which front ends also spell in their own ways.
 inline constexpr Option dives{"dives"};

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <pugmark/data/table.hpp>
-#include <pugmark/study/control.hpp>
+#include <pugmark/study/data.hpp>
+#include <pugmark/terms/policy.hpp>
 
+#include <functional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace pugmark::inline PUGMARK_ISA::study {
@@ -23,12 +25,29 @@ inline void append(Table& table, Column column) {
   table.set(std::move(column));
 }
 
+/// Adds a column with a property of each item, which is a number or text.
+template <class Items, class Property>
+void add_column(Table& table, const std::string& name, const Items& items, Property property) {
+  using Value = std::invoke_result_t<Property&, const typename Items::value_type&>;
+  std::conditional_t<std::is_arithmetic_v<std::decay_t<Value>>, Numbers, Names> values;
+  for (const auto& item : items) values.emplace_back(std::invoke(property, item));
+  table.set({name, std::move(values)});
+}
+
 /// The numbers `value(row)`.
 template <class Value>
 Numbers tabulate(Index rows, Value value) {
   Numbers values(rows);
   for (Index row = 0; row < rows; ++row) values[row] = value(row);
   return values;
+}
+
+/// The numbers `value(row of the tracks)` for the rows of the user's table.
+template <class Value>
+Numbers by_given_row(const Data& data, Value value) {
+  const RowList& rows = data.track_rows;
+  return tabulate(std::ssize(rows),
+                  [&](Index row) -> double { return rows[row] < 0 ? missing : value(rows[row]); });
 }
 
 }  // namespace detail

@@ -23,6 +23,7 @@ inline std::vector<Model> models_of(Candidates grid, const Specification& specif
       .is_column = [&](std::string_view name) { return rows.has_column(name); },
       .levels =
           [&](const std::string& column, bool forced) {
+            forced = forced || std::ranges::count(specification.factors, column) > 0;
             if (!forced && !holds_labels(rows, column)) return Names{};
             pugmark::detail::locate_names({column}, factors);
             return levels_of(rows, column, std::ranges::count(numbered, column) > 0);

@@ -23,6 +23,7 @@ struct Specification {
   Words share{};                      ///< each COLUMN:PARAMETER[=STATE,STATE...]
   Words forbid{};                     ///< each FROM:TO
   std::string known{};                ///< a column with the state's number or name, where known
+  Words factors{};  ///< columns that a plain term takes as levels, even if they look like numbers
 };
 
 /// How hard the best maximum is looked for; see FitOptions.

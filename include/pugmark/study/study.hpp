@@ -4,10 +4,13 @@
 // out. Link to pugmark::io. docs/study.md is the guide.
 
 #include <pugmark/study/assessment.hpp>
+#include <pugmark/study/checks.hpp>
+#include <pugmark/study/comparisons.hpp>
 #include <pugmark/study/decode.hpp>
 #include <pugmark/study/dives.hpp>
 #include <pugmark/study/fit.hpp>
 #include <pugmark/study/forecast.hpp>
+#include <pugmark/study/intervals.hpp>
 #include <pugmark/study/model_file.hpp>
 #include <pugmark/study/places.hpp>
 #include <pugmark/study/prepare.hpp>

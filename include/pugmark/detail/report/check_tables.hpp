@@ -45,8 +45,7 @@ inline void add_predictions(const Subject& subject, std::size_t s, const Tracks&
     for (std::size_t k = first; k < list.size(); ++k) {
       const Comparison& one = list[k];
       if (std::isfinite(one.observed))
-        table.add(subject.column(s), k, one.observed,
-                  is_missing(one.exact) ? one.simulated.mean : one.exact, one.simulated.lower,
+        table.add(subject.column(s), k, one.observed, one.expected(), one.simulated.lower,
                   one.simulated.upper);
     }
   };

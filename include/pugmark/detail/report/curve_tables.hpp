@@ -24,6 +24,8 @@ inline Cell level_of(const pugmark::detail::Formula& transition, const std::stri
 /// The values of a covariate at which its curves are drawn.
 inline Numbers grid_of(const Subject& subject, const pugmark::detail::Formula& transition,
                        const std::string& covariate) {
+  if (const auto given = subject.grids.find(covariate); given != subject.grids.end())
+    return given->second;
   Numbers values = pugmark::detail::read_covariate(transition, *subject.tracks, covariate);
   pugmark::detail::sort_numbers(values);
   values.erase(std::ranges::unique(values).begin(), values.end());

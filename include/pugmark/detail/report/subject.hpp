@@ -4,6 +4,7 @@
 #include <pugmark/detail/report/draft.hpp>
 #include <pugmark/study/assessment.hpp>
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,7 @@ struct Subject {
   std::vector<int> path;          ///< the most probable, with no_state where nothing is observed
   std::vector<Numbers> values;    ///< by stream
   std::vector<bool> logarithmic;  ///< by stream, whether its axis is
+  std::map<std::string, Numbers> grids;  ///< of the curves, by covariate, where a user has chosen
   bool dives = false;
   std::string duration;  ///< the stream that weights the time budgets of dives, if any
 

@@ -22,6 +22,14 @@ inline bool is_own_data(const FitSummary& fit, const Problem& problem) {
   return std::abs(Likelihood{problem}(problem.point()) - fit.log_likelihood) < 1e-3;
 }
 
+/// Intervals and tests hold only at a maximum of the data's likelihood.
+inline void require_own_data(const Fit& fit, const Problem& problem) {
+  if (!is_own_data(fit, problem))
+    throw InputError("this is not the data that ", fit.name,
+                     " was fitted to, or it has changed since; give that data, or fit again");
+  if (!fit.converged()) throw InputError(fit.name, " did not converge: ", fit.message);
+}
+
 /// The model with intercepts for the data's unseen individuals. Unless forced, it refuses data that
 /// the model cannot describe.
 inline Model applied_model(const Fit& fit, const Tracks& tracks, bool force, Notebook& notebook) {
