@@ -5,22 +5,26 @@ project(pugmark VERSION 0.1.0 LANGUAGES CXX
 option(PUGMARK_NATIVE "Build the project's own programs with this machine's vector instructions" ON)
 option(PUGMARK_IO "Offer pugmark::io, if its libraries are found" ON)
 option(PUGMARK_COMMAND "Build the pugmark command" ${PROJECT_IS_TOP_LEVEL})
+option(PUGMARK_CORE "Build the shared library under the R and Python packages" OFF)
 option(PUGMARK_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_BENCHMARKS "Build the benchmarks" OFF)
 option(PUGMARK_INSTALL "Add the rules to install pugmark" ${PROJECT_IS_TOP_LEVEL})
 
 include(CMakeDependentOption)
-cmake_dependent_option(PUGMARK_EVERY_X86 "Build the command for each x86-64 level, to be chosen when it starts" OFF
+cmake_dependent_option(PUGMARK_EVERY_X86 "Build the command and the core for each x86-64 level, to be chosen at run time" OFF
                        "NOT PUGMARK_NATIVE;CMAKE_SYSTEM_NAME STREQUAL Linux;CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64" OFF)
 
 include(cmake/library.cmake)
 
-if(PUGMARK_COMMAND OR PUGMARK_EXAMPLES OR PUGMARK_TESTS OR PUGMARK_BENCHMARKS)
+if(PUGMARK_COMMAND OR PUGMARK_CORE OR PUGMARK_EXAMPLES OR PUGMARK_TESTS OR PUGMARK_BENCHMARKS)
   include(cmake/programs.cmake)
 endif()
 if(PUGMARK_COMMAND)
   add_subdirectory(cli)
+endif()
+if(PUGMARK_CORE)
+  add_subdirectory(bindings/core)
 endif()
 if(PUGMARK_EXAMPLES)
   add_subdirectory(examples)

@@ -1,6 +1,6 @@
 # How the project builds its own programs. None of this reaches a consumer.
 
-if(NOT TARGET pugmark::io AND (PUGMARK_IO OR PUGMARK_COMMAND OR PUGMARK_EXAMPLES OR PUGMARK_BENCHMARKS))
+if(NOT TARGET pugmark::io AND (PUGMARK_IO OR PUGMARK_COMMAND OR PUGMARK_CORE OR PUGMARK_EXAMPLES OR PUGMARK_BENCHMARKS))
   message(FATAL_ERROR "pugmark's programs need libcsv, zlib, fast_float, date, utf8proc and nlohmann-json; scripts/packages.sh lists what to install")
 endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -21,6 +21,8 @@ function(pugmark_compiled_library name march)
   target_compile_definitions(${name} PUBLIC PUGMARK_COMPILED)
   # The loops that matter are vectorised and unrolled by hand, so -O3 adds only build time.
   target_compile_options(${name} PUBLIC -Wall -Wextra -Wpedantic -Wshadow $<$<CONFIG:Release>:-O2>)
+  # Shared libraries take this code too, and a precompiled header holds only under the same flags.
+  target_compile_options(${name} PUBLIC -fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
   if(march)
     # A precompiled header loses the pragmas of numeric/intrinsics.hpp. The baseline build keeps these.
     target_compile_options(${name} PUBLIC -march=${march}

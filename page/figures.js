@@ -1,7 +1,18 @@
 // The figures, as Vega-Lite specifications. Users' text appears only in values and titles: every
 // field name is one of the tidy tables' own.
 
-function figuresOf(report, table) {
+// A function from a table's name to its rows.
+function tablesOf(report) {
+  const cache = new Map();
+  return (name) => {
+    const { columns, rows } = report.tables[name] ?? { rows: [] };
+    if (!cache.has(name)) cache.set(name, rows.map((row) => columns.reduce((cells, column, k) => (cells[column] = row[k], cells), {})));
+    return cache.get(name);
+  };
+}
+
+// Each figure that has rows. `draw(choice)` gives its whole specification.
+function figuresOf(report, table = tablesOf(report)) {
   // Okabe and Ito's colours, which people with any common colour blindness tell apart.
   const safe = ['#e69f00', '#0072b2', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#8a7d00', '#000000'];
   const scale = report.states.length <= safe.length ? { range: safe } : { scheme: 'viridis' };
@@ -119,14 +130,15 @@ function figuresOf(report, table) {
       { mark: { type: 'line', strokeWidth: 2 }, encoding: { x, y: number('model', 'Probability'), color: colour() } }], { width: 260, height: 170 });
   }), 3);
 
-  const shade = (name) => ({ datum: name, title: null, scale: { domain: ['Observed', 'Model'], range: ['#000', '#777'] }, legend: { symbolType: 'circle' } });
+  const shaded = (name, mark, encoding) => ({ mark, transform: [{ calculate: `'${name}'`, as: 'source' }],
+    encoding: { ...encoding, color: { field: 'source', type: 'nominal', title: null, scale: { domain: ['Observed', 'Model'], range: ['#000', '#777'] }, legend: { symbolType: 'circle' } } } });
   const comparison = (name, field, xTitle, xMore, yTitle) => () => byStream(name, (stream, rows) => {
     const x = number(field, xTitle, xMore);
     const y = (own) => number(own, yTitle(stream), { scale: { zero: field === 'lag' } });
     return panel(rows, [
       { mark: { type: 'area', color: '#999', opacity: 0.25 }, encoding: { x, y: y('lower'), y2: { field: 'upper' } } },
-      { mark: { type: 'line', strokeWidth: 2 }, encoding: { x, y: y('model'), color: shade('Model') } },
-      { mark: { type: 'circle', size: 26, opacity: 1 }, encoding: { x, y: y('observed'), color: shade('Observed') } }], { height: 180 });
+      shaded('Model', { type: 'line', strokeWidth: 2 }, { x, y: y('model') }),
+      shaded('Observed', { type: 'circle', size: 26, opacity: 1 }, { x, y: y('observed') })], { height: 180 });
   });
   const checked = (stream) => stream.angle ? `cos ${stream.name}` : stream.log ? `log10 ${label(stream)}` : label(stream);
   const lag = report.interval ? `Lag (rows of ${report.interval})` : 'Lag (rows)';
@@ -170,6 +182,18 @@ function figuresOf(report, table) {
       { mark: { type: 'point', color: '#000', fill: '#fff', size: 80, opacity: 1 }, encoding: { ...encoding, shape: type } }], { width: 480, height: 280 });
   }
 
+  const config = {
+    aria: false, font: 'Helvetica, Arial, sans-serif', background: '#fff', view: { stroke: null },
+    axis: { grid: false, labelFontSize: 11, titleFontSize: 12, titleFontWeight: 'normal', labelOverlap: true, labelSeparation: 4, domainColor: '#333', tickColor: '#333' },
+    legend: { labelFontSize: 12, titleFontSize: 12 }, title: { fontSize: 13, anchor: 'start', frame: 'group', limit: 400 }, concat: { spacing: 26 },
+  };
+
+  function finished(specification, note) {
+    // The note goes on the figure itself, so that a download says so too.
+    const title = { text: [specification.title ?? [], note].flat().join(': '), fontWeight: 'normal', color: '#555', limit: 1000 };
+    return { ...specification, ...(note ? { title } : {}), config };
+  }
+
   const held = 'Bands are pointwise 95% intervals, left out where a parameter is on a boundary. Curves are averages over any cycle, with other covariates held at typical values.';
   const band = 'Points are observed, the line is what the model expects, and the band holds 95% of tracks simulated from it.';
   return [
@@ -189,5 +213,6 @@ function figuresOf(report, table) {
       draw: comparison('autocorrelation', 'lag', lag, { scale: { nice: false, padding: 8 } }, (stream) => ['Autocorrelation of', checked(stream)]) },
     { section: 'Checks', table: 'residual_quantiles', draw: quantiles, caption: 'Pseudo-residuals, given the earlier rows, against the standard normal. Under a true model they follow the line.' },
     { section: 'Checks', table: 'residual_autocorrelation', draw: residualLags, caption: 'Autocorrelation of the pseudo-residuals. Under a true model about 95% lie in the band, which is wider where a lag has fewer pairs of rows.' },
-  ].filter((figure) => table(figure.table).length > 0);
+  ].filter((figure) => report.tables[figure.table]?.rows.length > 0)
+    .map((figure) => ({ ...figure, draw: (choice) => finished(figure.draw(choice), report.tables[figure.table].note) }));
 }

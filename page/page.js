@@ -3,13 +3,7 @@
 (async () => {
   const report = JSON.parse(document.getElementById('report').textContent);
   const main = document.querySelector('main');
-  const cache = new Map();
-
-  function table(name) {
-    const { columns, rows } = report.tables[name] ?? { rows: [] };
-    if (!cache.has(name)) cache.set(name, rows.map((row) => Object.fromEntries(columns.map((column, k) => [column, row[k]]))));
-    return cache.get(name);
-  }
+  const table = tablesOf(report);
 
   function add(parent, tag, text = '', className = '') {
     return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
@@ -71,12 +65,6 @@
     }
   }
 
-  const config = {
-    aria: false, font: 'Helvetica, Arial, sans-serif', background: '#fff', view: { stroke: null },
-    axis: { grid: false, labelFontSize: 11, titleFontSize: 12, titleFontWeight: 'normal', labelOverlap: true, labelSeparation: 4, domainColor: '#333', tickColor: '#333' },
-    legend: { labelFontSize: 12, titleFontSize: 12 }, title: { fontSize: 13, anchor: 'start', frame: 'group', limit: 400 }, concat: { spacing: 26 },
-  };
-
   async function addFigure({ table: name, draw, caption, choices }, number) {
     const figure = add(main, 'figure', '', 'drawn');
     const chooser = choices?.length > 1 ? add(add(figure, 'label', 'Individual: '), 'select') : null;
@@ -85,11 +73,7 @@
     let view;
     const show = async (choice) => {
       view?.finalize();
-      const specification = draw(choice);
-      // The note goes on the figure itself, so that a download says so too.
-      const { note } = report.tables[name];
-      if (note) specification.title = { text: [specification.title ?? [], note].flat().join(': '), fontWeight: 'normal', color: '#555', limit: 1000 };
-      view = new vega.View(vega.parse(vegaLite.compile({ ...specification, config }).spec), { renderer: 'svg', container: chart });
+      view = new vega.View(vega.parse(vegaLite.compile(draw(choice)).spec), { renderer: 'svg', container: chart });
       await view.runAsync();
     };
     addDownload(addCaption(figure, `Figure ${number}. ${caption}`, name), name, 'svg', 'image/svg+xml', () => view.toSVG());

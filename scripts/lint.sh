@@ -6,10 +6,10 @@ cd "$(dirname "$0")/.."
 jobs=$(getconf _NPROCESSORS_ONLN)
 flags=(-std=c++20 -march=native -DPUGMARK_TIME_ZONES -DUSE_OS_TZDB=1 -Iinclude -Icli -Itests -Iexamples -isystem /usr/include/eigen3)
 
-scripts/packages.sh build test benchmark lint
+scripts/packages.sh build test benchmark lint r
 
 echo "clang-format"
-git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format-19 --dry-run --Werror
+git ls-files -z '*.hpp' '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run --Werror
 
 echo "layers"
 # A layer's internals may be in a folder of detail/.
@@ -37,7 +37,7 @@ apart() { whole "$@" | awk '{ print "namespace {\nnamespace unit_" NR " {\n" $0 
   whole 'include/*.hpp' ':!*/study/*' ':!*/report/*' 'src/*.cpp' 'examples/*.hpp' 'benchmarks/*.hpp'
   includes 'examples/*.cpp' 'benchmarks/*.cpp' ':!*.tmb.cpp'
   apart 'examples/*.cpp' 'benchmarks/*.cpp' ':!*.tmb.cpp' # those two need TMB's headers
-  whole '*/study/*.hpp' '*/report/*.hpp' 'cli/*.cpp' # last, as an example has a `study` of its own
+  whole '*/study/*.hpp' '*/report/*.hpp' 'cli/*.cpp' 'bindings/core/*.cpp' # last, as an example has a `study` of its own
 } >$units/programs.cpp
 {
   whole tests/support/main.cpp
@@ -47,16 +47,20 @@ apart() { whole "$@" | awk '{ print "namespace {\nnamespace unit_" NR " {\n" $0 
 } >$units/tests.cpp
 printf '%s\0' $units/*.cpp | xargs -0 -P "$jobs" -I{} clang-tidy-19 --quiet {} -- "${flags[@]}" \
   -DPUGMARK_COMPILED -DPUGMARK_VERSION='""' -DPUGMARK_PROGRAM='"pugmark"' 2> >(grep -v 'warnings generated' >&2)
+read -ra r_flags < <(R CMD config --cppflags | sed 's/-I/-isystem /g')
+clang-tidy-19 --quiet bindings/r/src/exchange.c -- -Wall -Wextra -Ibindings/core "${r_flags[@]}" 2> >(grep -v 'warnings generated' >&2)
 if [[ ${1:-} == tidy ]]; then exit; fi
 
 echo "lintr, ruff and mypy"
 linters=$PWD/build/linters
-scripts/conda.sh "$linters" r-lintr ruff mypy
-git ls-files -z '*.R' | xargs -0 "$linters/bin/Rscript" -e \
+tools=$PWD/build/python-tools/bin
+scripts/conda.sh "$linters" r-lintr
+scripts/python_tools.sh
+git ls-files -z '*.R' '*.Rmd' | xargs -0 "$linters/bin/Rscript" -e \
   'found <- unlist(lapply(commandArgs(TRUE), lintr::lint), FALSE); invisible(lapply(found, print)); quit(status = length(found) > 0)'
-git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" check --no-cache --quiet
-git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" format --no-cache --quiet --check
-git ls-files -z '*.py' | xargs -0 "$linters/bin/mypy" --cache-dir build/mypy --strict --ignore-missing-imports
+git ls-files -z '*.py' | xargs -0 "$tools/ruff" check --no-cache --quiet
+git ls-files -z '*.py' | xargs -0 "$tools/ruff" format --no-cache --quiet --check
+git ls-files -z '*.py' ':!*/tests/*' | xargs -0 "$tools/mypy" --cache-dir build/mypy --strict --ignore-missing-imports
 
 # Most of a header's time goes on a few that it includes. So those are precompiled, and each header
 # gets the first of them that it includes anyway.
@@ -77,4 +81,4 @@ alone() {
 }
 export -f precompile alone
 tr ' ' '\n' <<<"$hubs" | xargs -P "$jobs" -n 1 bash -c 'precompile "$0"'
-git ls-files -z '*.hpp' | xargs -0 -P "$jobs" -n 1 bash -c 'alone "$0"'
+git ls-files -z '*.hpp' '*.h' | xargs -0 -P "$jobs" -n 1 bash -c 'alone "$0"'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the missing packages of the named sets: build, test, gis, benchmark, browser, lint,
+# Installs the missing packages of the named sets: build, test, gis, benchmark, browser, lint, r,
 # fuzz, libcxx, aarch64, windows, package.
 set -euo pipefail
 
@@ -14,6 +14,7 @@ declare -A sets=(
   [libcxx]="clang-19 libc++-19-dev libc++abi-19-dev"
   [aarch64]="g++-aarch64-linux-gnu qemu-user"
   [windows]="g++-mingw-w64-x86-64-posix wine wine64"
+  [r]="r-base-dev r-cran-generics r-cran-testthat r-cran-tibble r-cran-ggplot2 r-cran-sf r-cran-future r-cran-knitr r-cran-rmarkdown pandoc qpdf"
   [package]="dpkg-dev file"
 )
 wanted=()

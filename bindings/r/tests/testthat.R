@@ -1,0 +1,4 @@
+library(testthat)
+library(pugmark)
+
+test_check("pugmark")

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Installs in build/python-tools a Python with all that builds, tests and lints the package.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/conda.sh "$PWD/build/python-tools" python=3.12 pip python-build scikit-build-core pytest ruff mypy \
+  numpy pandas pandas-stubs polars pyarrow geopandas distributed altair dukpy
