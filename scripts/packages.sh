@@ -15,7 +15,7 @@ declare -A sets=(
   [aarch64]="g++-aarch64-linux-gnu qemu-user"
   [windows]="g++-mingw-w64-x86-64-posix wine wine64"
   [r]="r-base-dev r-cran-generics r-cran-testthat r-cran-tibble r-cran-ggplot2 r-cran-sf r-cran-future r-cran-knitr r-cran-rmarkdown pandoc qpdf"
-  [package]="dpkg-dev file"
+  [package]="dpkg-dev file r-cran-remotes"
 )
 wanted=()
 for name in "$@"; do

@@ -6,8 +6,8 @@ mapping <- function(...) do.call(ggplot2::aes, lapply(list(...), as.name))
 
 panels <- function(..., scales = "free") ggplot2::facet_wrap(c(...), scales = scales)
 
-# Streams with long tails are drawn in logs. They share a figure with others, so their panels' titles
-# say so.
+# Streams with long tails are drawn in logs. They share a figure with others, so their panels'
+# titles say so.
 on_axes <- function(table, axes, columns = character()) {
   own <- axes[match(table$stream, axes$name), ]
   logged <- own$log %in% 1
@@ -95,9 +95,10 @@ curve_drawer <- function(y, colour, facets, title) {
       table$covariate[table$covariate == name] <- key
     }
     range <- mapping(ymin = "lower", ymax = "upper")
+    banded <- table[!levels & !is.na(table$lower), ]
     dodge <- ggplot2::position_dodge(0.4)
     ggplot2::ggplot(table, mapping(x = "value", y = y, colour = colour, fill = colour)) +
-      ggplot2::geom_ribbon(range, table[!levels & !is.na(table$lower), ], alpha = 0.2, colour = NA) +
+      ggplot2::geom_ribbon(range, banded, alpha = 0.2, colour = NA) +
       ggplot2::geom_line(data = table[!levels, ]) +
       ggplot2::geom_linerange(range, table[levels, ], position = dodge, na.rm = TRUE) +
       ggplot2::geom_point(data = table[levels, ], position = dodge) +

@@ -23,7 +23,7 @@ source_name <- function(expression) if (is.name(expression)) as.character(expres
 #' @param transition A formula, or its text, for the transition probabilities.
 #' @param streams Each observed column's family; `c(step = "gamma", angle = "von_mises")` unless
 #'   given.
-#' @param effects Formulas for the streams' parameters, such as `step:mean ~ habitat`; one or a list.
+#' @param effects A formula for a stream's parameter, such as `step:mean ~ habitat`, or a list.
 #' @param dwell How long bouts last: `"geometric"`, `"poisson"` or `"negative_binomial"`.
 #' @param groups How many hidden groups of individuals there are, each with its own transitions.
 #' @param initial `"estimated"`, `"stationary"`, or each state's probability.

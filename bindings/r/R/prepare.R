@@ -1,7 +1,7 @@
 #' Read a tag's file
 #'
-#' Reads delimited text as tags and spreadsheets write it: any separator, decimal commas, lines above
-#' the header. Columns are numbers where that loses nothing, and otherwise text.
+#' Reads delimited text as tags and spreadsheets write it: any separator, decimal commas, lines
+#' above the header. Columns are numbers where that loses nothing, and otherwise text.
 #'
 #' @param path One file or several, gzipped or not.
 #' @param ... `encoding` and `missing_values`; see [pugmark_data].

@@ -1,6 +1,6 @@
 #' pugmark: hidden Markov models for animal movement and behaviour
 #'
-#' Start with [fit_hmm()], or `vignette("pugmark")`. [pugmark_data] describes the data that it takes.
+#' Start with [fit_hmm()], or `vignette("pugmark")`. [pugmark_data] describes the data.
 #'
 #' @section Conditions:
 #' What was done to the data comes as messages of class `pugmark_note`, and reasons to distrust a

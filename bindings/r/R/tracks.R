@@ -74,7 +74,8 @@ core_input <- function(data) {
   }
   tracks <- described_tracks(data)
   factors <- names(Filter(is.factor, tracks$columns))
-  list(options = c(tracks$options, list(factors = factors)), tables = list(data = core_table(tracks$columns)))
+  list(options = c(tracks$options, list(factors = factors)),
+       tables = list(data = core_table(tracks$columns)))
 }
 
 # What a fit keeps of its data: a path must still hold in another working directory.

@@ -33,7 +33,7 @@ fit_hmm(
 \item{streams}{Each observed column's family; \code{c(step = "gamma", angle = "von_mises")} unless
 given.}
 
-\item{effects}{Formulas for the streams' parameters, such as \code{step:mean ~ habitat}; one or a list.}
+\item{effects}{A formula for a stream's parameter, such as \code{step:mean ~ habitat}, or a list.}
 
 \item{dwell}{How long bouts last: \code{"geometric"}, \code{"poisson"} or \code{"negative_binomial"}.}
 

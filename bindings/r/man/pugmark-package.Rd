@@ -6,7 +6,7 @@
 \alias{pugmark-package}
 \title{pugmark: hidden Markov models for animal movement and behaviour}
 \description{
-Start with \code{\link[=fit_hmm]{fit_hmm()}}, or \code{vignette("pugmark")}. \link{pugmark_data} describes the data that it takes.
+Start with \code{\link[=fit_hmm]{fit_hmm()}}, or \code{vignette("pugmark")}. \link{pugmark_data} describes the data.
 }
 \section{Conditions}{
 

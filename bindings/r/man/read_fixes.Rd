@@ -15,8 +15,8 @@ read_fixes(path, ...)
 A data frame.
 }
 \description{
-Reads delimited text as tags and spreadsheets write it: any separator, decimal commas, lines above
-the header. Columns are numbers where that loses nothing, and otherwise text.
+Reads delimited text as tags and spreadsheets write it: any separator, decimal commas, lines
+above the header. Columns are numbers where that loses nothing, and otherwise text.
 }
 \examples{
 path <- tempfile(fileext = ".csv")

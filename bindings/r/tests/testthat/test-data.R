@@ -59,7 +59,8 @@ test_that("dives are found, and their states go back to the record", {
   record <- data.frame(time = as.POSIXct("2024-05-01", "UTC") + seq_along(depth), depth = depth)
   dives <- quietly(decode(fit_hmm(find_dives(record), streams = c(max_depth = "gamma"))))
   expect_identical(dives$state == 2, deep)
-  expect_equal(quietly(dive_states(record, dives))$state, c(NA, 1, 2)[findInterval(depth, c(0, 1, 90))])
+  expect_equal(quietly(dive_states(record, dives))$state,
+               c(NA, 1, 2)[findInterval(depth, c(0, 1, 90))])
 })
 
 test_that("points give metres whatever their coordinate system", {
@@ -87,5 +88,6 @@ test_that("amt's tracks and steps are taken", {
   one <- amt::transform_coords(track[track$id == 1, ], 32617)
   steps <- amt::steps_by_burst(amt::track_resample(one, as.difftime(1, units = "hours")))
   # UTM's scale differs from the ground's by 0.04% here.
-  expect_equal(coef(quietly(fit_hmm(steps)))[1:8], coef(quietly(fit_hmm(one)))[1:8], tolerance = 1e-3)
+  expect_equal(coef(quietly(fit_hmm(steps)))[1:8], coef(quietly(fit_hmm(one)))[1:8],
+               tolerance = 1e-3)
 })

@@ -34,7 +34,8 @@ test_that("curves are the logits at the chosen values", {
 })
 
 test_that("constraints take R's values", {
-  fit <- quietly(fit_hmm(collar, fix = list("angle:mean" = c(pi, NA)), share = "angle:concentration"))
+  fit <- quietly(fit_hmm(collar, fix = list("angle:mean" = c(pi, NA)),
+                         share = "angle:concentration"))
   expect_identical(coef(fit)[["angle mean, state 1"]], pi)
   expect_identical(fit$free_parameters, 9)
 })
@@ -55,7 +56,8 @@ test_that("a selection gives each candidate, and every figure can be drawn", {
     data, 1:2, ~ sinusoidal(hour), effects = step:mean ~ sex, state_names = c("rest", "travel"),
     streams = c(step = "gamma", angle = "von_mises", depth = "normal")
   ))
-  expect_identical(quietly(candidate(selection, 1))$log_likelihood, tidy(selection)$log_likelihood[1])
+  expect_identical(quietly(candidate(selection, 1))$log_likelihood,
+                   tidy(selection)$log_likelihood[1])
   expect_output(print(summary(selection$best)), "most that were offered")
   skip_if_not_installed("ggplot2")
   bouts <- quietly(fit_hmm(collar, dwell = "poisson"))

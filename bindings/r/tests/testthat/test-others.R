@@ -3,7 +3,8 @@ test_that("the command gives the same model file", {
   skip_if(program == "", "PUGMARK_PROGRAM does not name the command")
   paths <- file.path(normalizePath(tempdir()), c("collar.csv", "command.json", "r.json"))
   utils::write.csv(collar, paths[1], row.names = FALSE)
-  system2(program, c("fit", paths[1], "--transition='sinusoidal(hour)'", "-o", paths[2]), FALSE, FALSE)
+  system2(program, c("fit", paths[1], "--transition='sinusoidal(hour)'", "-o", paths[2]),
+          stdout = FALSE, stderr = FALSE)
   write_hmm(quietly(fit_hmm(paths[1], transition = ~ sinusoidal(hour))), paths[3])
   expect_identical(readLines(paths[3]), readLines(paths[2]))
 })
@@ -44,8 +45,8 @@ test_that("momentuHMM does too, from a stationary start", {
   skip_if_not_installed("momentuHMM")
   data <- suppressMessages(momentuHMM::prepData(planar()))
   peer <- suppressMessages(momentuHMM::fitHMM(
-    data, 2, list(step = "gamma", angle = "vm"), estAngleMean = list(angle = TRUE), stationary = TRUE,
-    Par0 = list(step = c(60, 700, 55, 450), angle = c(3, 0, 0.6, 1.7))
+    data, 2, list(step = "gamma", angle = "vm"), estAngleMean = list(angle = TRUE),
+    stationary = TRUE, Par0 = list(step = c(60, 700, 55, 450), angle = c(3, 0, 0.6, 1.7))
   ))
   fit <- quietly(fit_hmm(data, initial = "stationary"))
   expect_equal(fit$log_likelihood, -peer$mod$minimum, tolerance = 1e-6)
