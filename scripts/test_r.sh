@@ -9,8 +9,10 @@ rm -rf build/r
 mkdir -p build/r
 cd build/r
 R CMD build ../../bindings/r
-# What is turned off needs a network, or packages that are only suggested.
-NOT_CRAN=true _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+# The checks that need a network are off, and that for orphaned packages gets an empty list of them.
+mkdir -p web/packages
+Rscript -e 'saveRDS(cbind(Package = "", Maintainer = ""), "web/packages/packages.rds")'
+R_CRAN_WEB=file://$PWD NOT_CRAN=true _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
   _R_CHECK_FORCE_SUGGESTS_=false R CMD check --as-cran --no-manual pugmark_*.tar.gz || true
 tail -n 15 pugmark.Rcheck/tests/testthat.Rout* || true
 grep -E '^Status: (OK|[0-9]+ NOTEs?)$' pugmark.Rcheck/00check.log
