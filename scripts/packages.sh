@@ -14,7 +14,7 @@ declare -A sets=(
   [libcxx]="clang-19 libc++-19-dev libc++abi-19-dev"
   [aarch64]="g++-aarch64-linux-gnu qemu-user"
   [windows]="g++-mingw-w64-x86-64-posix wine wine64"
-  [r]="r-base-dev r-cran-generics r-cran-testthat r-cran-tibble r-cran-ggplot2 r-cran-sf r-cran-future r-cran-knitr r-cran-rmarkdown pandoc qpdf"
+  [r]="r-base-dev r-cran-generics r-cran-testthat r-cran-tibble r-cran-ggplot2 r-cran-sf r-cran-future r-cran-knitr r-cran-rmarkdown pandoc qpdf devscripts"
   [package]="dpkg-dev file r-cran-remotes"
 )
 wanted=()

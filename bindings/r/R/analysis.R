@@ -27,6 +27,8 @@ covariate_curves <- function(fit, at = list(), level = 0.95) {
 #' data's tracks, covariates and gaps. Angles are checked by their cosine.
 #'
 #' @inheritParams decode
+#' @param fit A fit.
+#' @param data Data of a kind that [pugmark_data] lists; the fit's own unless given.
 #' @param stream The stream; the first unless given.
 #' @param log Whether to check its natural logarithm.
 #' @param max_lag The last lag, in rows.

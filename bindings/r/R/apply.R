@@ -58,6 +58,8 @@ residuals.pugmark_fit <- function(object, newdata = NULL, within_state = FALSE, 
 #' covariates to come. Beyond them time moves on, and other covariates stay as they were.
 #'
 #' @inheritParams decode
+#' @param object A fit.
+#' @param newdata Data of a kind that [pugmark_data] lists; the fit's own unless given.
 #' @param steps How many rows ahead.
 #' @param quantiles Of each stream.
 #' @return A data frame with a row for each individual and step `ahead`: each state's probability,
@@ -77,6 +79,8 @@ forecast.pugmark_fit <- function(object, newdata = NULL, steps = 24,
 #' makes new individuals. For those the model may have no covariates but time and random intercepts.
 #'
 #' @inheritParams decode
+#' @param object A fit.
+#' @param newdata Data of a kind that [pugmark_data] lists; the fit's own unless given.
 #' @param nsim How many simulations. With more than one, a column `simulation` numbers them.
 #' @param seed The first one's seed, which is the command's `--seed`; drawn from R's random numbers
 #'   unless given.

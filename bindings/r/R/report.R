@@ -11,6 +11,7 @@ call_report <- function(fit, data, options) {
 #'
 #' @inheritParams decode
 #' @param fit A fit or a selection.
+#' @param data Data of a kind that [pugmark_data] lists; the fit's own unless given.
 #' @param path A file whose name ends in `.html`. It is replaced whole or not at all.
 #' @return `write_report()`: the path, invisibly. `report_tables()`: a list of data frames. One that
 #'   is thinned says so in its attribute `note`; [decode()] gives every row.

@@ -13,6 +13,10 @@
 )
 }
 \arguments{
+\item{object}{A fit.}
+
+\item{newdata}{Data of a kind that \link{pugmark_data} lists; the fit's own unless given.}
+
 \item{steps}{How many rows ahead.}
 
 \item{quantiles}{Of each stream.}

@@ -16,7 +16,11 @@ predictive_check(
 )
 }
 \arguments{
+\item{fit}{A fit.}
+
 \item{stream}{The stream; the first unless given.}
+
+\item{data}{Data of a kind that \link{pugmark_data} lists; the fit's own unless given.}
 
 \item{log}{Whether to check its natural logarithm.}
 

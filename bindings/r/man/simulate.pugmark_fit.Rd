@@ -18,10 +18,14 @@
 )
 }
 \arguments{
+\item{object}{A fit.}
+
 \item{nsim}{How many simulations. With more than one, a column \code{simulation} numbers them.}
 
 \item{seed}{The first one's seed, which is the command's \code{--seed}; drawn from R's random numbers
 unless given.}
+
+\item{newdata}{Data of a kind that \link{pugmark_data} lists; the fit's own unless given.}
 
 \item{tracks, rows}{How many new individuals, and rows of each; 1 and 1,000 unless given.}
 

@@ -14,6 +14,8 @@ report_tables(fit, data = NULL, ...)
 
 \item{path}{A file whose name ends in \code{.html}. It is replaced whole or not at all.}
 
+\item{data}{Data of a kind that \link{pugmark_data} lists; the fit's own unless given.}
+
 \item{...}{Changes to how the data is read; see \link{pugmark_data}.}
 }
 \value{
