@@ -1,7 +1,8 @@
 # Installing the component `core` gives the folder that both packages hold.
 
 include(assets.cmake)
-install(FILES ${assets}/shell.html ${assets}/figures.es5.js ${PROJECT_SOURCE_DIR}/examples/demo_model.json
+file(REAL_PATH ${PROJECT_SOURCE_DIR}/examples/demo_model.json demo_model)  # under R it is a link
+install(FILES ${assets}/shell.html ${assets}/figures.es5.js ${demo_model}
         DESTINATION core COMPONENT core EXCLUDE_FROM_ALL)
 
 set(reading entry.cpp tables.cpp options.cpp replies.cpp inputs.cpp preparing.cpp)
