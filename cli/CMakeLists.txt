@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_program(PUGMARK_NPM npm REQUIRED)
-set(PUGMARK_LICENCES /usr/share/doc CACHE PATH "Where each library's licence is, as PACKAGE/copyright")
 
 set(page ${PROJECT_SOURCE_DIR}/page)
 set(work ${CMAKE_CURRENT_BINARY_DIR}/page)
@@ -10,10 +9,10 @@ add_custom_command(OUTPUT ${work}/shell.cpp ${work}/npm_notices.txt DEPENDS ${as
   COMMENT "Embedding Vega-Lite from npm"
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${page} -DWORK=${work} -DNPM=${PUGMARK_NPM} -P ${page}/assets.cmake)
 set(notices ${PROJECT_BINARY_DIR}/NOTICES)
-add_custom_command(OUTPUT ${notices} DEPENDS notices.cmake ${work}/npm_notices.txt VERBATIM
+add_custom_command(OUTPUT ${notices} DEPENDS ${PROJECT_SOURCE_DIR}/cmake/notices.cmake ${work}/npm_notices.txt VERBATIM
   COMMAND ${CMAKE_COMMAND} -DNPM_NOTICES=${work}/npm_notices.txt -DOUTPUT=${notices}
           -DLICENCES=${PUGMARK_LICENCES} -DREQUIRED=$<NOT:$<BOOL:${PUGMARK_NATIVE}>>
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/notices.cmake)
+          -P ${PROJECT_SOURCE_DIR}/cmake/notices.cmake)
 # Not our code: a long string, with characters that set text direction.
 set_source_files_properties(${work}/shell.cpp PROPERTIES COMPILE_OPTIONS -w)
 

@@ -2,7 +2,10 @@
 
 include(assets.cmake)
 file(REAL_PATH ${PROJECT_SOURCE_DIR}/examples/demo_model.json demo_model)  # under R it is a link
-install(FILES ${assets}/shell.html ${assets}/figures.es5.js ${demo_model}
+set(notices ${CMAKE_CURRENT_BINARY_DIR}/NOTICES)  # the two assets hold their own
+execute_process(COMMAND ${CMAKE_COMMAND} -DOUTPUT=${notices} -DLICENCES=${PUGMARK_LICENCES}
+                        -P ${PROJECT_SOURCE_DIR}/cmake/notices.cmake COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${assets}/shell.html ${assets}/figures.es5.js ${demo_model} ${notices}
         DESTINATION core COMPONENT core EXCLUDE_FROM_ALL)
 
 set(reading entry.cpp tables.cpp options.cpp replies.cpp inputs.cpp preparing.cpp)

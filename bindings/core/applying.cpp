@@ -29,6 +29,19 @@ Table axes_of(const io::Json& description) {
   return table;
 }
 
+void send_tables(Call& call, const pugmark::report::Contents& contents) {
+  Words names;
+  Words notes;
+  for (const auto& [name, tidy] : contents.tables) {
+    if (tidy.table.rows() == 0) continue;
+    call.send(name, tidy.table);
+    names.push_back(name);
+    notes.push_back(tidy.note);
+  }
+  call.send("contents", {{"table", names}, {"note", notes}});
+  call.send("axes", axes_of(contents.description));
+}
+
 }  // namespace
 
 void decode(Call& call) {
@@ -88,20 +101,13 @@ void report(Call& call) {
   if (const pugmark_table* selection = call.table("selection"))
     contents.tables["selection"].table = table_of(*selection);
 
-  if (!path.empty())
-    return io::write_file(path,
-                          pugmark::report::page(contents, io::read_bytes(shell), call.spelling()));
-  if (as_json) return call.send_text("json", pugmark::report::page_data(contents, call.spelling()));
-  Words names;
-  Words notes;
-  for (const auto& [name, tidy] : contents.tables) {
-    if (tidy.table.rows() == 0) continue;
-    call.send(name, tidy.table);
-    names.push_back(name);
-    notes.push_back(tidy.note);
+  if (!path.empty()) {
+    io::write_file(path, pugmark::report::page(contents, io::read_bytes(shell), call.spelling()));
+  } else if (as_json) {
+    call.send_text("json", pugmark::report::page_data(contents, call.spelling()));
+  } else {
+    send_tables(call, contents);
   }
-  call.send("contents", {{"table", names}, {"note", notes}});
-  call.send("axes", axes_of(contents.description));
 }
 
 }  // namespace core

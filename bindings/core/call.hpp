@@ -6,17 +6,22 @@
 
 #include <chrono>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <optional>
 #include <set>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace core {
 
 using Words = std::vector<std::string>;
+
+/// A search that found no sound maximum.
+struct Unsound : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 /// One call from another language: its options and tables, and the way back.
 class Call {
@@ -71,7 +76,7 @@ class Call {
     quiet_ = false;
     return result;
   }
-  void fail(const std::string& kind, const std::string& text, io::Option option = {}) noexcept;
+  void fail(const std::string& kind, const std::string& text, io::Option option = {});
 
   /// An option as this call's language writes it.
   [[nodiscard]] std::string spell(io::Option option, std::string_view value) const;

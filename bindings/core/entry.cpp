@@ -34,6 +34,8 @@ void dispatch(std::string_view name, Call& call) try {
   call.send("done", {});
 } catch (const io::OptionError& error) {
   call.fail("input", error.message.text(call.spelling()), error.message.option());
+} catch (const Unsound& error) {
+  call.fail("fit", error.what());
 } catch (const InputError& error) {
   call.fail("input", error.what());
 } catch (const std::bad_alloc&) {

@@ -49,7 +49,7 @@ void fit(Call& call) {
   const study::Plan plan = plan_in(call, specification_in(call));
   const study::Control& control = call.begin();
   const study::Fit fitted = study::fit(plan, search, control);
-  if (!fitted.usable()) return call.fail("fit", "the fit did not converge: " + fitted.message);
+  if (!fitted.usable()) throw Unsound("the fit did not converge: " + fitted.message);
   study::Assessment assessment{fitted, plan.data, own_data, control};
   send_fit(call, assessment, control);
 }
@@ -66,8 +66,7 @@ void select(Call& call) {
   const Selection selection =
       study::select(plan, search, by ? std::optional{Folds{*by, count}} : std::nullopt, control);
   const Ranked* best = selection.best(criterion.value_or(Criterion::bic));
-  if (best == nullptr)
-    return call.fail("fit", "no candidate converged: " + selection.rows.front().message);
+  if (best == nullptr) throw Unsound("no candidate converged: " + selection.rows.front().message);
 
   call.send("ranking", study::ranking(selection));
   call.send_text("ranking_summary",
@@ -99,7 +98,8 @@ void read_model(Call& call) {
     if (!assessment.own_data)
       throw InputError("this is not the data that ", fit.name,
                        " was fitted to; read the model without it, and then apply it");
-    return send_fit(call, assessment, control);
+    send_fit(call, assessment, control);
+    return;
   }
   // A file that was written by hand has no fit, and must not gain one.
   send_model(call, fit, path.empty() ? call.get<std::string>("model") : io::read_bytes(path));

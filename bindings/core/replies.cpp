@@ -46,14 +46,14 @@ bool Call::goes_on(const study::TaskProgress& progress) {
                   {"planned", {static_cast<double>(std::max(progress.planned, progress.fits))}}});
 }
 
-void Call::fail(const std::string& kind, const std::string& text, io::Option option) noexcept try {
+void Call::fail(const std::string& kind, const std::string& text, io::Option option) {
   const bool is_argument =
       !option.name.empty() && option != study::option::select && option != study::option::dives;
   std::string name = is_argument ? spell(option, "") : "";
   if (!name.empty()) name = name.substr(1, name.find_first_of(" =`", 1) - 1);
   deliver("error", {{"kind", Words{kind}}, {"text", Words{text}}, {"argument", Words{name}}});
-} catch (
-    const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the lack of "done" tells the rest
+}
+catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the lack of "done" tells the rest
 }
 
 }  // namespace core

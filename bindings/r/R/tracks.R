@@ -6,9 +6,13 @@ position_columns <- function(points) {
     stop_pugmark("the geometry is not all points; give one point for each fix")
   }
   planar <- is.na(sf::st_crs(points))
-  if (!planar && sf::st_crs(points) != sf::st_crs(4326)) points <- sf::st_transform(points, 4326)
-  places <- matrix(NA_real_, length(points), 2)
   present <- !sf::st_is_empty(points)
+  if (!planar && sf::st_crs(points) != sf::st_crs(4326)) points <- sf::st_transform(points, 4326)
+  if (any(lost <- present & sf::st_is_empty(points))) {
+    stop_pugmark("row ", which(lost)[1], " has no longitude and latitude in its coordinate ",
+                 "system; check that system", argument = "data")
+  }
+  places <- matrix(NA_real_, length(points), 2)
   places[present, ] <- sf::st_coordinates(sf::st_cast(points[present], "POINT"))[, 1:2]
   names <- if (planar) c("x", "y") else c("longitude", "latitude")
   stats::setNames(list(places[, 1], places[, 2]), names)

@@ -67,7 +67,7 @@ test_that("points give metres whatever their coordinate system", {
   skip_if_not_installed("sf")
   points <- sf::st_as_sf(collar, coords = c("longitude", "latitude"), crs = 4326)
   expect_same_fit(points)
-  expect_same_fit(sf::st_transform(points, 2236)) # in feet
+  expect_same_fit(sf::st_transform(points, "+proj=utm +zone=17 +datum=WGS84 +units=us-ft"))
   sf::st_geometry(points)[3] <- sf::st_point()
   expect_identical(which(is.na(quietly(prepare_steps(points))$step))[1:2], 2:3)
   expect_error(fit_hmm(sf::st_buffer(points[1, ], 1)), "not all points")
@@ -84,9 +84,9 @@ test_that("move2 says which columns are the id and the time, and has more for ea
 test_that("amt's tracks and steps are taken", {
   skip_if_not_installed("amt")
   track <- amt::make_track(collar, longitude, latitude, timestamp, id = id, crs = 4326)
-  expect_same_fit(track)
+  expect_same_fit(track[order(track$id), ])
   one <- amt::transform_coords(track[track$id == 1, ], 32617)
-  steps <- amt::steps_by_burst(amt::track_resample(one, as.difftime(1, units = "hours")))
+  steps <- amt::steps_by_burst(amt::track_resample(one, amt::hours(1)))
   # UTM's scale differs from the ground's by 0.04% here.
   expect_equal(coef(quietly(fit_hmm(steps)))[1:8], coef(quietly(fit_hmm(one)))[1:8],
                tolerance = 1e-3)

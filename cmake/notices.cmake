@@ -1,8 +1,8 @@
-# Writes OUTPUT: the notices of other projects' code that the command holds. The texts are those of
-# the copies that it was built with, from LICENCES and NPM_NOTICES. A build that can be packaged sets
-# REQUIRED, and is warned of any that it cannot find.
+# Writes OUTPUT: the notices of other projects' code that the command holds, or without NPM_NOTICES, the
+# packages' core. The texts are those of the copies that it was built with, from LICENCES and NPM_NOTICES.
+# A build that can be packaged sets REQUIRED, and is warned of any that it cannot find.
 
-set(notices "The pugmark command holds code of the projects below. Each keeps its own licence.
+set(notices "This build of pugmark holds code of the projects below. Each keeps its own licence.
 It also links to the system's libcsv (LGPL 2.1 or later), utf8proc (MIT) and zlib (zlib licence).
 
 == Boost (https://www.boost.org) ==
@@ -22,11 +22,13 @@ function(add_notice title package)
 endfunction()
 
 add_notice("Eigen, unchanged (MPL 2.0; its source code is at https://gitlab.com/libeigen/eigen)" libeigen3-dev)
-add_notice("CLI11 (BSD 3-clause; https://github.com/CLIUtils/CLI11)" libcli11-dev)
 add_notice("nlohmann-json (MIT; https://github.com/nlohmann/json)" nlohmann-json3-dev)
 add_notice("fast_float (MIT or Apache 2.0; https://github.com/fastfloat/fast_float)" libfast-float-dev)
-
 add_notice("date (MIT; https://github.com/HowardHinnant/date)" libhowardhinnant-date-dev)
 
-file(READ ${NPM_NOTICES} npm)
-file(WRITE ${OUTPUT} "${notices}Each report holds Vega and Vega-Lite, which are built from these packages.\n\n${npm}")
+if(NPM_NOTICES)
+  add_notice("CLI11 (BSD 3-clause; https://github.com/CLIUtils/CLI11)" libcli11-dev)
+  file(READ ${NPM_NOTICES} npm)
+  string(APPEND notices "Each report holds Vega and Vega-Lite, which are built from these packages.\n\n${npm}")
+endif()
+file(WRITE ${OUTPUT} "${notices}")
