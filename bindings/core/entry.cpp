@@ -56,8 +56,8 @@ void pugmark_call(const char* name, int64_t table_count, const pugmark_table* ta
                   pugmark_receiver* receive, void* context) try {
   core::Call call{{tables, static_cast<std::size_t>(table_count)}, receive, context};
   core::dispatch(name, call);
-} catch (
-    const std::exception&) {  // NOLINT(bugprone-empty-catch): the lack of "done" tells the rest
+  // NOLINTNEXTLINE(bugprone-empty-catch): the lack of "done" tells the caller that it failed
+} catch (const std::exception&) {
 }
 
 /// The name of the best build for this processor. A package asks that of the one that runs on any.

@@ -53,7 +53,5 @@ void Call::fail(const std::string& kind, const std::string& text, io::Option opt
   if (!name.empty()) name = name.substr(1, name.find_first_of(" =`", 1) - 1);
   deliver("error", {{"kind", Words{kind}}, {"text", Words{text}}, {"argument", Words{name}}});
 }
-catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the lack of "done" tells the rest
-}
 
 }  // namespace core

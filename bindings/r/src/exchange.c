@@ -73,7 +73,7 @@ static SEXP vector_of(const struct pugmark_column* column) {
   return vector;
 }
 
-struct reply {
+struct Reply {
   SEXP take;         /* the R function that gets each table */
   SEXP continuation; /* where an error, an interrupt or a handler was going */
   const struct pugmark_table* table;
@@ -82,7 +82,7 @@ struct reply {
 };
 
 static SEXP hand_over(void* context) {
-  const struct reply* reply = context;
+  const struct Reply* reply = context;
   const struct pugmark_table* table = reply->table;
   R_CheckUserInterrupt();
   SEXP columns = PROTECT(Rf_allocVector(VECSXP, table->column_count));
@@ -99,13 +99,13 @@ static SEXP hand_over(void* context) {
 }
 
 static void intercept(void* context, Rboolean jumping) {
-  if (jumping) longjmp(((struct reply*)context)->back, 1);
+  if (jumping) longjmp(((struct Reply*)context)->back, 1);
 }
 
 /* R must not jump over the core's frames and threads. So a jump waits until the core has stopped.
  */
 static int receive(void* context, const struct pugmark_table* table) {
-  struct reply* const reply = context;
+  struct Reply* const reply = context;
   reply->table = table;
   if (setjmp(reply->back) == 0) {
     R_UnwindProtect(hand_over, reply, intercept, reply, reply->continuation);
@@ -119,7 +119,7 @@ static SEXP call_core(SEXP address, SEXP name, SEXP lists, SEXP take) {
   struct pugmark_table* tables = (struct pugmark_table*)R_alloc(XLENGTH(lists), sizeof *tables);
   for (R_xlen_t k = 0; k < XLENGTH(lists); ++k)
     tables[k] = table_of(name_of(lists, k), VECTOR_ELT(lists, k));
-  struct reply reply = {.take = take, .continuation = PROTECT(R_MakeUnwindCont())};
+  struct Reply reply = {.take = take, .continuation = PROTECT(R_MakeUnwindCont())};
   pugmark_caller* call = (pugmark_caller*)(void (*)(void))R_ExternalPtrAddrFn(address);
   call(CHAR(STRING_ELT(name, 0)), XLENGTH(lists), tables, receive, &reply);
   if (reply.stopped) R_ContinueUnwind(reply.continuation);
@@ -133,6 +133,7 @@ static SEXP best_build(SEXP address) {
   return Rf_mkString(name);
 }
 
+/* NOLINTNEXTLINE(readability-identifier-naming): R looks for this name */
 void R_init_pugmark(DllInfo* library) {
   static const R_CallMethodDef methods[] = {{"call_core", (DL_FUNC)(void (*)(void))call_core, 4},
                                             {"best_build", (DL_FUNC)(void (*)(void))best_build, 1},
