@@ -12,7 +12,7 @@ if [[ ! -f $data/panther.csv ]]; then
   echo "Skipped: there is no $data/panther.csv; set PUGMARK_SHARED to the folder of shared data." >&2
   exit 77
 fi
-benchmarks/peers/install.sh "$peers"
+benchmarks/peers/install.sh "$peers" LaMa hmmTMB momentuHMM
 scripts/packages.sh build test benchmark
 build=build-$preset
 [[ $preset != default ]] || build=build
