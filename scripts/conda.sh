@@ -8,5 +8,6 @@ if ! conda=$(command -v micromamba || command -v mamba || command -v conda); the
   echo "Install micromamba, mamba or conda; this needs ${*:2} from conda-forge." >&2
   exit 1
 fi
-"$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2
+"$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2 ||
+  { echo "conda-forge cannot provide ${*:2} together." >&2 && exit 1; }
 touch "$1/installed"

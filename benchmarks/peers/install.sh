@@ -4,7 +4,7 @@
 #   install.sh FOLDER PACKAGE...
 set -euo pipefail
 
-"$(dirname "$0")/../../scripts/conda.sh" "$1" hmmlearn 'r-base>=4.5' r-depmixs4 r-msm r-tmb \
+"$(dirname "$0")/../../scripts/conda.sh" "$1" hmmlearn 'r-base>=4.5' r-depmixs4 r-tmb \
   r-{bh,brobdingnag,circular,clue,doparallel,dorng,dplyr,ggplot2,lubridate,mgcv,numderiv,purrr} \
   r-{quantreg,raster,rcpparmadillo,rstan,sf,slam,splines2,statmod,stringr}
 PATH="$1/bin:$PATH" Rscript - "${@:2}" >&2 <<'R'
