@@ -41,6 +41,21 @@ void add_preparation_commands(CLI::App& app, Options& options) {
   add_preparing(prepare, options.recipe);
   prepare->add_flag("--solar", options.solar, "Add solar_hour, for times in UTC");
 
+  auto* locate = add_command(
+      app, options, "locate", "Estimate the track behind noisy, irregular fixes",
+      "The table to write",
+      R"(It writes id, time, x, y, sd_x and sd_y: at the time of each row, or with --interval, at regular times.
+`pugmark fit` needs no such step.
+
+Examples:
+  pugmark locate argos.csv --interval 2h -o positions.csv
+  pugmark locate collar.csv --location-error 15)");
+  add_reading(locate, options);
+  add_fixes(locate, options.recipe);
+  locate->get_option("--interval")->description("Between the positions, such as 2h");
+  add_location_error(locate, options.recipe);
+  add_seed_and_threads(locate, options);
+
   auto* dives = add_command(app, options, "dives", "Turn a time-depth record into a table of dives",
                             "The table to write", R"(Examples:
   pugmark dives record.csv --threshold 20 --events buzz -o dives.csv
@@ -96,7 +111,7 @@ Example:
 void add_application(CLI::App* app, Options& options) {
   app->add_option("model", options.model, "A model file")->required();
   add_reading(app, options);
-  add_preparing(app, options.recipe);
+  add_imputing(app, options.recipe);
   add_gaps(app, options.recipe);
   app->add_flag("--force", options.force,
                 "Go on even if the model did not converge, or does not seem to describe the data");
@@ -145,7 +160,7 @@ Examples:
   pugmark simulate model.json steps.csv --seed 7)");
   simulate->add_option("model", options.model, "A model file")->required();
   add_reading(simulate, options, false);
-  add_preparing(simulate, options.recipe);
+  add_imputing(simulate, options.recipe);
   add_fill(simulate, options.recipe);
   add_count(simulate, "--rows", options.rows, "Per track")
       ->check(CLI::Range(1, 50'000'000))
@@ -194,6 +209,7 @@ int cli::run(int argc, char** argv) {
     using pugmark::io::Content;
     const std::map<std::string, std::pair<int (*)(const Options&), Content>> commands{
         {"prepare", {cli::prepare, Content::table}},
+        {"locate", {cli::locate, Content::table}},
         {"dives", {cli::dives, Content::table}},
         {"fit", {cli::fit, Content::model}},
         {"select", {cli::select, Content::table}},

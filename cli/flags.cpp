@@ -72,7 +72,7 @@ void add_reading(CLI::App* app, Options& options, bool required) {
   app->option_defaults()->group("Options");
 }
 
-void add_preparing(CLI::App* app, Recipe& recipe) {
+void add_fixes(CLI::App* app, Recipe& recipe) {
   app->option_defaults()->group("Preparing fixes");
   auto* lon = app->add_option("--lon", recipe.lon, "Longitude's column; steps are then in metres");
   lon->needs(app->add_option("--lat", recipe.lat, "Latitude's column")->needs(lon));
@@ -80,8 +80,6 @@ void add_preparing(CLI::App* app, Recipe& recipe) {
   x->needs(app->add_option("--y", recipe.y, "Planar y's column")->needs(x));
   add_duration(app, "--interval", recipe.interval,
                "Between rows, such as 1h or 30min; inferred unless given");
-  app->add_option("--tolerance", recipe.tolerance,
-                  "The share of an interval that a step's duration may be off (0.25)");
   add_duration(app, "--max-gap", recipe.max_gap, "A longer gap starts a new track (24 intervals)");
   app->add_option("--from", recipe.from,
                   "The first date or time to keep, such as 2005-03-20; 'none' drops a model's own");
@@ -90,12 +88,43 @@ void add_preparing(CLI::App* app, Recipe& recipe) {
                   "Drop fixes that need more metres per second than this");
   add_switch(app, "--keep-outliers", recipe.keep_outliers,
              "Keep the fixes that the file marks as outliers, and impossible moves");
+  app->option_defaults()->group("Options");
+}
+
+void add_preparing(CLI::App* app, Recipe& recipe) {
+  add_fixes(app, recipe);
+  app->option_defaults()->group("Preparing fixes");
+  app->add_option("--tolerance", recipe.tolerance,
+                  "The share of an interval that a step's duration may be off (0.25)");
   add_switch(app, "--interpolate", recipe.interpolate,
              "Interpolate positions at the regular times");
   app->add_option(
       "--goal", recipe.goal,
       "Add `goal`, the turn toward a place X,Y or a compass bearing (degrees, or their column)");
   app->option_defaults()->group("Options");
+}
+
+void add_location_error(CLI::App* app, Recipe& recipe) {
+  app->add_option("--location-error", recipe.location_error,
+                  "A standard deviation in metres for the fixes that state none, or its column, or "
+                  "columns X,Y; 'none' ignores the file's errors")
+      ->group("Preparing fixes");
+}
+
+void add_imputing(CLI::App* app, Recipe& recipe) {
+  add_preparing(app, recipe);
+  add_location_error(app, recipe);
+  app->add_option("--imputations", recipe.imputations,
+                  "How many tracks to draw from behind the fixes; 0 takes the fixes as exact (32 "
+                  "if they have errors or are irregular)")
+      ->transform(decimal<int>())
+      ->group("Preparing fixes");
+}
+
+void add_seed_and_threads(CLI::App* app, Options& options) {
+  add_count(app, "--seed", options.search.seed, "(1)");
+  add_count(app, "--threads", options.threads, "One per core unless given; the result is the same")
+      ->check(CLI::Range(0, 1024));
 }
 
 void add_fill(CLI::App* app, Recipe& recipe) {
@@ -130,7 +159,7 @@ void add_reporting(CLI::App* app, Options& options) {
 void add_modelling(CLI::App* app, Options& options) {
   pugmark::study::Specification& model = options.specification;
   add_reading(app, options);
-  add_preparing(app, options.recipe);
+  add_imputing(app, options.recipe);
   app->option_defaults()->group("Model");
   add_repeated(app, "--stream", model.streams,
                "COLUMN:FAMILY; repeats (step:gamma and angle:von_mises)");
@@ -138,6 +167,8 @@ void add_modelling(CLI::App* app, Options& options) {
   add_repeated(app, "--transition", model.transitions, "A sum of terms (homogeneous)");
   add_repeated(app, "--effect", model.effects,
                "'COLUMN:PARAMETER ~ TERMS', such as 'step:mean ~ habitat'; repeats");
+  app->add_flag("--continuous-time", model.continuous_time,
+                "The rows keep their own times, and the transitions have rates per hour");
   app->add_option("--dwell", model.dwell,
                   "How long bouts last: geometric, poisson or negative_binomial (geometric)");
   app->add_option("--groups", model.groups,
@@ -158,9 +189,7 @@ void add_modelling(CLI::App* app, Options& options) {
       ->check(CLI::Range(1, 1'000'000));
   app->add_option("--effort", options.search.effort, "Scales how long the search goes on (1)")
       ->check(CLI::PositiveNumber);
-  add_count(app, "--seed", options.search.seed, "(1)");
-  add_count(app, "--threads", options.threads, "One per core unless given; the result is the same")
-      ->check(CLI::Range(0, 1024));
+  add_seed_and_threads(app, options);
   app->option_defaults()->group("Report");
   app->add_option("--report", options.page, "The HTML page to write");
   add_reporting(app, options);

@@ -19,9 +19,8 @@ CLI::Option* add_repeated(CLI::App* app, const std::string& name, Words& words,
 
 /// A whole number in decimal. Left to itself, CLI11 reads 010 as octal, and wraps -1 round.
 template <class Whole>
-CLI::Option* add_count(CLI::App* app, const std::string& name, Whole& count,
-                       const std::string& help) {
-  const auto decimal = [](std::string& text) -> std::string {
+CLI::Validator decimal() {
+  const auto check = [](std::string& text) -> std::string {
     Whole value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc{} || end != text.data() + text.size() || text.starts_with('-'))
@@ -30,7 +29,13 @@ CLI::Option* add_count(CLI::App* app, const std::string& name, Whole& count,
     text = std::to_string(value);
     return {};
   };
-  return app->add_option(name, count, help)->transform(CLI::Validator{decimal, ""});
+  return {check, ""};
+}
+
+template <class Whole>
+CLI::Option* add_count(CLI::App* app, const std::string& name, Whole& count,
+                       const std::string& help) {
+  return app->add_option(name, count, help)->transform(decimal<Whole>());
 }
 
 /// A duration with its unit, such as 30min.
@@ -38,7 +43,14 @@ void add_duration(CLI::App* app, const std::string& name, std::optional<double>&
                   const std::string& help);
 
 void add_reading(CLI::App* app, Options& options, bool required = true);
+/// Which fixes there are, and the interval between rows.
+void add_fixes(CLI::App* app, pugmark::study::Recipe& recipe);
+/// Those, and how they get onto a grid.
 void add_preparing(CLI::App* app, pugmark::study::Recipe& recipe);
+void add_location_error(CLI::App* app, pugmark::study::Recipe& recipe);
+/// The last two, and how many tracks are drawn.
+void add_imputing(CLI::App* app, pugmark::study::Recipe& recipe);
+void add_seed_and_threads(CLI::App* app, Options& options);
 void add_fill(CLI::App* app, pugmark::study::Recipe& recipe);
 /// What becomes of zeros, and of missing covariates.
 void add_gaps(CLI::App* app, pugmark::study::Recipe& recipe);

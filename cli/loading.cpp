@@ -21,8 +21,15 @@ io::Sheet load_sheet(const Options& options, const study::Recipe& saved) {
   return io::join(files);
 }
 
+study::Recipe seeded_recipe(const Options& options) {
+  study::Recipe recipe = options.recipe;
+  recipe.seed = options.search.seed;
+  return recipe;
+}
+
 study::Plan load_plan(const Options& options) {
-  return study::set_up(load_sheet(options), options.recipe, options.specification, on_terminal());
+  return study::set_up(load_sheet(options), seeded_recipe(options), options.specification,
+                       on_terminal(options.threads));
 }
 
 study::Fit load_fit(const Options& options) { return study::load_fit(options.model); }

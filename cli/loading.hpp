@@ -19,6 +19,8 @@ using namespace pugmark;
 io::Sheet load_sheet(const Options& options, const study::Recipe& saved = {});
 
 /// The file's tracks, and the models that the options describe.
+/// For a command whose --seed also seeds the tracks that are drawn.
+study::Recipe seeded_recipe(const Options& options);
 study::Plan load_plan(const Options& options);
 
 study::Fit load_fit(const Options& options);

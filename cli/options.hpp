@@ -55,6 +55,7 @@ struct Options {
 
 // Each returns the exit status.
 int prepare(const Options& options);
+int locate(const Options& options);
 int dives(const Options& options);
 int fit(const Options& options);
 int select(const Options& options);

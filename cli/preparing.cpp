@@ -1,10 +1,11 @@
-// The subcommands prepare and dives.
+// The subcommands prepare, locate and dives.
 
 #include "loading.hpp"
 #include "terminal.hpp"
 
 #include <pugmark/io/csv.hpp>
 #include <pugmark/study/dives.hpp>
+#include <pugmark/study/locate.hpp>
 #include <pugmark/study/prepare.hpp>
 #include <pugmark/study/replay.hpp>
 
@@ -20,6 +21,14 @@ int prepare(const Options& options) {
     writer.add(carried.name, cells, carried.column,
                [&](Index row) { return steps.source_of(carried, row); });
   writer.write(options.output, steps.table.rows());
+  return 0;
+}
+
+int locate(const Options& options) {
+  write_table(
+      study::locate(load_sheet(options), seeded_recipe(options), on_terminal(options.threads))
+          .table,
+      options.output);
   return 0;
 }
 

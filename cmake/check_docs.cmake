@@ -6,7 +6,7 @@ function(read_squeezed path result)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources examples/*.cpp tests/docs_test.cpp tests/study_test.cpp)
+file(GLOB sources examples/*.cpp tests/docs_test.cpp tests/study_test.cpp tests/location_test.cpp)
 foreach(source IN LISTS sources)
   read_squeezed(${source} text)
   string(APPEND tested "${text}")

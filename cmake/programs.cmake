@@ -15,7 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The run-time kernels and the fitting code are compiled once, not in every program's every file.
 # `march` is the processor to compile for, or empty for the compiler's own choice.
 function(pugmark_compiled_library name march)
-  set(sources recursions.cpp fitting.cpp curvature.cpp families.cpp levels.cpp)
+  set(sources recursions.cpp fitting.cpp curvature.cpp families.cpp levels.cpp location.cpp)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${name} PUBLIC pugmark::pugmark $<TARGET_NAME_IF_EXISTS:pugmark::io>)

@@ -67,7 +67,11 @@ function figuresOf(report, table = tablesOf(report)) {
     const wrapped = { labelExpr: "format(datum.value - 360 * round(datum.value / 360.0001), '.6~f')" };
     const x = number('x', report.geographic ? 'Longitude (°)' : report.x, { scale: range((west + east) / 2, half / squeeze), axis: { tickCount: 3, ...(report.geographic ? wrapped : {}) } });
     const y = number('y', report.geographic ? 'Latitude (°)' : report.y, { scale: range((south + north) / 2, half), axis: { tickCount: 4 } });
+    const errors = where(table('track_errors'), 'id', rows[0].id);
+    const bar = (encoding) => ({ data: { values: errors }, mark: { type: 'rule', color: '#999', opacity: 0.35, strokeWidth: 0.7, clip: true }, encoding });
+    const bars = errors.length ? [bar({ x: { ...x, field: 'x_lower' }, x2: { field: 'x_upper' }, y }), bar({ x, y: { ...y, field: 'y_lower' }, y2: { field: 'y_upper' } })] : [];
     return panel(rows, [
+      ...bars,
       { mark: { type: 'line', color: '#bbb', strokeWidth: 0.5 }, encoding: { x, y, order: { field: 'row' }, detail: { field: 'track' } } },
       { transform: [{ filter: 'datum.state !== null' }], mark: { type: 'circle', size: rows.length > 400 ? 9 : 22, opacity: 0.8 }, encoding: { x, y, color: colour() } }],
       { width: 240, height: 240, title: rows[0].id });
@@ -201,7 +205,7 @@ function figuresOf(report, table = tablesOf(report)) {
     { section: 'States', table: 'densities', draw: densities, caption: 'The data (bars) under each state\'s density, weighted by its share of the rows, and their sum (dashed).' },
     { section: 'States', table: 'dwell_times', draw: dwellTimes, caption: 'How long bouts last: under the model (line), and on the most probable path (bars), which tends to miss short ones.' },
     { section: 'States', table: 'box_plots', draw: boxes, caption: 'Medians, quartiles and ranges of the dives in each state.' },
-    { section: 'Tracks', table: 'tracks', draw: tracks, caption: 'Each individual\'s positions, coloured by state on the most probable path wherever something was observed. Distances are to one scale within a panel.' },
+    { section: 'Tracks', table: 'tracks', draw: tracks, caption: `Each individual's positions, coloured by state on the most probable path wherever something was observed. Distances are to one scale within a panel.${table('track_errors').length ? ' Crosses are the 95% intervals of the positions.' : ''}` },
     { section: 'Tracks', table: 'series', draw: series, choices: distinct(table('series'), 'id'), caption: 'Each stream over time, coloured by state, above the probability of each state. Scroll to zoom, drag to pan, and double-click to reset.' },
     { section: 'Tracks', table: 'time_budgets', draw: budgets, caption: 'Each individual\'s time budget, from the state probabilities of its observed rows.' },
     { section: 'Covariates', table: 'effect_curves', draw: effectCurves, caption: `Each state's parameters against their covariates. ${held}` },

@@ -94,6 +94,10 @@
   addTable('individuals', 'Each individual\'s coverage: the share of its record, from first row to last, that is observed.');
   addTable('parameters', 'Parameters, with 95% intervals from the observed information.');
   addTable('smooths', 'Smooths and random intercepts: how many parameters each is worth, and the standard deviation of its coefficients on the link scale.');
+  addTable('location_shares', 'The share of each parameter\'s variance that is due to location error.');
+  addTable('budget_intervals', 'Time budgets with 95% intervals, and the share of their variance that is due to location error. Rows without an id are for all the individuals together.');
+  addTable('rates', 'The rates of moving between states, with 95% intervals.');
+  addTable('stays', 'How long a stay in each state lasts on average, with 95% intervals.');
   addMatrices();
   addTable('selection', 'The candidate models.');
 

@@ -14,8 +14,8 @@ git ls-files -z '*.hpp' '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run
 echo "layers"
 # A layer's internals may be in a folder of detail/.
 layers=(numeric '(detail/)?data' 'detail/(function_ref|threads|linear|simd|optimiser)' '(detail/)?emission' '(detail/)?terms'
-  '(detail/)?chain' '(detail/)?model' 'inference|detail/pass' 'fit|detail/search' select '(detail/)?analysis' '(detail/)?io'
-  '(detail/)?study' '(detail/)?report')
+  '(detail/)?chain' '(detail/)?model' 'inference|detail/pass' 'fit|detail/search' select '(detail/)?analysis'
+  '(detail/)?location' '(detail/)?io' '(detail/)?study' '(detail/)?report')
 for ((i = 0; i < ${#layers[@]}; ++i)); do
   allowed=$(IFS='|' && echo "${layers[*]:0:i+1}")
   if git grep -nE '#include (<pugmark/|")' -- include | grep -E "^include/pugmark/(${layers[i]})[/.]" |

@@ -10,6 +10,7 @@ namespace core {
 
 void read_table(Call& call);
 void prepare(Call& call);
+void locate(Call& call);
 void dives(Call& call);
 void dive_states(Call& call);
 study::Plan plan_in(Call& call, study::Specification specification);

@@ -12,6 +12,7 @@ namespace {
 void dispatch(std::string_view name, Call& call) try {
   static const std::map<std::string_view, void (*)(Call&)> calls{{"read_table", read_table},
                                                                  {"prepare", prepare},
+                                                                 {"locate", locate},
                                                                  {"dives", dives},
                                                                  {"dive_states", dive_states},
                                                                  {"fit", fit},

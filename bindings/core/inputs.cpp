@@ -39,6 +39,8 @@ study::Recipe recipe_in(Call& call) {
   call.read("max_speed", recipe.max_speed);
   call.read("interpolate", recipe.interpolate);
   call.read_list("goal", recipe.goal);
+  call.read("imputations", recipe.imputations);
+  call.read_list("location_error", recipe.location_error);
 
   call.read("keep_outliers", recipe.keep_outliers);
   call.read_choice("zeros", study::zeros_names, recipe.zeros);
@@ -91,6 +93,7 @@ study::Specification specification_in(Call& call) {
   call.read_list("states", model.states);
   call.read("transition", model.transitions);
   call.read("effects", model.effects);
+  call.read("continuous_time", model.continuous_time);
   call.read_list("dwell", model.dwell);
   call.read_list("groups", model.groups);
   call.read_list("initial", model.initial);

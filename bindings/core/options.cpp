@@ -138,8 +138,8 @@ std::string Call::spell(io::Option option, std::string_view value) const {
   if (option == known::dives) return "`find_dives()`";
   std::string name{option == known::transitions ? "transition" : option.name};
   if (python_ && option == known::from) name += '_';  // `from` is a keyword
-  for (const io::Option on :
-       {known::force, known::fill, known::interpolate, known::keep_outliers}) {
+  for (const io::Option on : {known::force, known::fill, known::interpolate, known::keep_outliers,
+                              known::continuous_time}) {
     if (option == on && !options_.contains(name))
       return concatenate("`", name, python_ ? "=True`" : " = TRUE`");
   }

@@ -1,9 +1,10 @@
-// From a user's table to steps, dives or a plan.
+// From a user's table to steps, positions, dives or a plan.
 
 #include "calls.hpp"
 #include "inputs.hpp"
 
 #include <pugmark/study/dives.hpp>
+#include <pugmark/study/locate.hpp>
 #include <pugmark/study/prepare.hpp>
 #include <pugmark/study/read.hpp>
 #include <pugmark/study/set_up.hpp>
@@ -33,6 +34,13 @@ void prepare(Call& call) {
   call.send("carried", carried);
   call.send("sources", {{"row", Numbers(steps.sources.begin(), steps.sources.end())},
                         {"inserted", Numbers(steps.inserted.begin(), steps.inserted.end())}});
+}
+
+void locate(Call& call) {
+  Source source{call};
+  call.read("seed", source.recipe.seed);
+  const study::Control& control = call.begin();
+  call.send("table", study::locate(source.sheet(), source.recipe, control).table);
 }
 
 void dives(Call& call) {
@@ -65,7 +73,8 @@ void dive_states(Call& call) {
 }
 
 study::Plan plan_in(Call& call, study::Specification specification) {
-  const Source source{call};
+  Source source{call};
+  call.read("seed", source.recipe.seed);
   specification.factors = source.factors;
   const study::Control& control = call.begin();
   return study::set_up(source.sheet(), source.recipe, specification, control);

@@ -2,6 +2,7 @@
 
 // Models, fit(), decoding and simulation. It compiles faster than <pugmark/pugmark.hpp>.
 
+#include <pugmark/chain/continuous_time.hpp>
 #include <pugmark/emission/families.hpp>
 #include <pugmark/fit/fit.hpp>
 #include <pugmark/inference/likelihood.hpp>

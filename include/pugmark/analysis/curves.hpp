@@ -102,6 +102,20 @@ inline std::vector<CurvePoint> stationary_curve(const Uncertainty& uncertainty,
       [](const detail::LongRun::Average& average) { return average.shares; });
 }
 
+/// In continuous time: each move's rate, and on the diagonal each state's mean stay, in the unit of
+/// the waits. They are averages over any cycle, with other covariates at typical values.
+inline std::vector<CurvePoint> rates_and_stays(const Uncertainty& uncertainty, int group = 0) {
+  if (!uncertainty.model().transition().is_continuous())
+    throw InputError("only a chain in continuous time has rates");
+  const detail::LongRun average{uncertainty.model().transition(), uncertainty.typical_cycle()};
+  return detail::curve(uncertainty, {missing}, true, Link::log, [&](const Model& model) -> Matrix {
+    Matrix rates = average(model, group).rates;
+    for (Index state = 0; state < rates.rows(); ++state)
+      rates(state, state) = 1 / std::abs(rates(state, state));
+    return rates.transpose();
+  });
+}
+
 /// For each time in a periodic model's cycle, the periodically stationary state probabilities.
 inline std::vector<CurvePoint> periodic_curve(const Uncertainty& uncertainty, int group = 0) {
   const Model& model = uncertainty.model();

@@ -20,6 +20,8 @@ struct Estimate {
   double lower = missing;
   double upper = missing;
   Note note = Note::none;
+  /// If it is pooled over imputations, the share of its variance that lies between them.
+  double location_share = missing;
 };
 
 using pugmark::to_text;

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <pugmark/analysis/estimate.hpp>
-#include <pugmark/analysis/replicates.hpp>
-#include <pugmark/detail/analysis/curvature.hpp>
-#include <pugmark/detail/analysis/degrees_of_freedom.hpp>
+#include <pugmark/detail/analysis/rubin.hpp>
 #include <pugmark/detail/analysis/typical.hpp>
 #include <pugmark/model/hmm.hpp>
 
-#include <array>
 #include <cmath>
-#include <functional>
 #include <utility>
 #include <vector>
 
@@ -30,11 +25,25 @@ class Uncertainty {
   /// used.
   template <std::same_as<Problem> P>
   Uncertainty(const P& problem, const Tracks& tracks, const UncertaintyOptions& options = {})
-      : Uncertainty(problem, tracks, options, detail::curvature<Matrix>) {}
+      : Uncertainty(
+            problem.model, tracks, options.level,
+            {{problem, detail::curvature<Matrix>(problem, options.threads, options.progress)}},
+            {}) {}
 
   template <AnyModel M>
   Uncertainty(const M& fitted, const Tracks& tracks, const UncertaintyOptions& options = {})
-      : Uncertainty(Problem{fitted, tracks}, tracks, options, detail::curvature<Matrix>) {}
+      : Uncertainty(Problem{fitted, tracks}, tracks, options) {}
+
+  /// For ImputedFits: the pooled model, the curvature of some of the fits, and all of them.
+  Uncertainty(Model model, const Tracks& tracks, double level, std::vector<detail::Wald> maxima,
+              std::vector<Model> imputed)
+      : model_(std::move(model)),
+        maxima_(std::move(maxima)),
+        imputed_(std::move(imputed)),
+        typical_(model_.transition(), tracks, model_.time_step),
+        level_(level) {
+    detail::require_level(level);
+  }
 
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const detail::TypicalCycle& typical_cycle() const { return typical_; }
@@ -57,25 +66,26 @@ class Uncertainty {
   /// The covariance of parameters(), on their natural scales. It is 0 for those that are fixed, and
   /// missing for the others that have no standard error.
   [[nodiscard]] Matrix covariance() const {
-    const std::vector<NamedParameter> list = named_parameters(model_);
-    const std::vector<Spread> spreads =
-        spreads_of([](const Model& moved) { return parameter_values(moved); },
-                   [&](Index k) { return list[k].link; });
-    const Index common = curvature_.directions.cols();
-    Matrix slopes = Matrix::Zero(common + std::ssize(curvature_.local), std::ssize(list));
-    for (Index k = 0; k < slopes.cols(); ++k) {
-      if (list[k].note == Estimate::Note::fixed) continue;
-      std::copy_n(spreads[k].slopes.data(), common, &slopes(0, k));
-      for (const auto& [d, slope] : spreads[k].local) slopes(common + d, k) = slope;
-      const bool measured = estimate(list[k].value, list[k].link, spreads[k]).standard_error > 0;
-      detail::scale(detail::column_of(slopes, k),
-                    measured ? detail::link_slope(list[k].link, list[k].value) : missing);
-    }
-    Matrix result(slopes.cols(), slopes.cols());
-    for (Index k = 0; k < result.size(); ++k) {
-      result(k) = detail::dot(detail::column_of(slopes, k / result.rows()),
-                              detail::column_of(slopes, k % result.rows()));
-    }
+    const std::vector<NamedParameter> list = parameters();
+    const detail::ValuesAt values = [](const Model& moved) { return parameter_values(moved); };
+    const detail::LinkOf link_of = [&](Index k) { return list[k].link; };
+    const Index size = std::ssize(list);
+    Matrix result = Matrix::Zero(size, size);
+    const auto add = [&](const Matrix& loadings, double weight) {
+      for (Index k = 0; k < result.size(); ++k) {
+        result(k) += weight * detail::dot(detail::column_of(loadings, k / size),
+                                          detail::column_of(loadings, k % size));
+      }
+    };
+    for (const detail::Wald& one : maxima_)
+      add(one.loadings(values, link_of), 1 / static_cast<double>(maxima_.size()));
+    add(between(values, link_of), 1);
+    Vector units(size);
+    for (Index k = 0; k < size; ++k)
+      units[k] = list[k].note == Estimate::Note::fixed
+                     ? 0
+                     : list[k].standard_error / std::sqrt(result(k, k));
+    for (Index k = 0; k < result.size(); ++k) result(k) *= units[k / size] * units[k % size];
     return result;
   }
 
@@ -91,146 +101,43 @@ class Uncertainty {
   }
 
  private:
-  Uncertainty(const Problem& problem, const Tracks& tracks, const UncertaintyOptions& options,
-              detail::Curvature (*measure)(const Problem&, int, const OnProgress&))
-      : model_(problem.model),
-        coordinates_(problem.coordinates),
-        point_(problem.point()),
-        curvature_(measure(problem, options.threads, options.progress)),
-        freedom_(problem, curvature_),
-        typical_(model_.transition(), tracks, model_.time_step),
-        level_(options.level) {
-    detail::require_level(options.level);
+  /// The deviations (down) of each value (across) over the imputed fits.
+  [[nodiscard]] Matrix between(const detail::ValuesAt& function,
+                               const detail::LinkOf& link_of) const {
+    const Vector centre = function(model_);
+    Matrix all(std::ssize(imputed_), centre.size());
+    for (Index m = 0; m < all.rows(); ++m) all.row(m) = function(imputed_[m]).transpose();
+    for (Index k = 0; k < all.cols() && all.rows() > 0; ++k) {
+      const detail::Slice own = detail::column_of(all, k);
+      std::ranges::copy(detail::between_fits({own.begin(), own.end()}, link_of(k), centre[k]),
+                        own.begin());
+    }
+    return all;
   }
 
-  using Kind = detail::Curvature::Kind;
-
-  using At = std::function<Vector(const Vector& point)>;
-
-  /// How one value moves along the curvature's directions.
-  struct Spread {
-    std::array<double, 3> variances{};            // by kind of direction
-    Vector slopes;                                // along the measured ones; else 0
-    std::vector<std::pair<Index, double>> local;  // along the measured local ones that move it
-  };
-
-  using ValuesAt = std::function<Vector(const Model&)>;
-  using LinkOf = std::function<Link(Index)>;
-
-  [[nodiscard]] std::vector<Estimate> propagate(const ValuesAt& function,
-                                                const LinkOf& link_of) const {
+  [[nodiscard]] std::vector<Estimate> propagate(const detail::ValuesAt& function,
+                                                const detail::LinkOf& link_of) const {
     const Vector values = function(model_);
+    const Matrix deviations = between(function, link_of);
+    const std::size_t count = maxima_.size();
+    std::vector<detail::LinkVariance> within(values.size() * count);
+    for (std::size_t m = 0; m < count; ++m) {
+      for (std::size_t k = 0; const auto& own : maxima_[m].variances(function, link_of))
+        within[k++ * count + m] = own;
+    }
     std::vector<Estimate> estimates;
-    for (Index k = 0; const Spread& spread : spreads_of(function, link_of)) {
-      estimates.push_back(estimate(values[k], link_of(k), spread));
-      ++k;
+    for (Index k = 0; k < values.size(); ++k) {
+      const detail::ConstSlice own = detail::column_of(deviations, k);
+      estimates.push_back(detail::estimate_of(values[k], link_of(k),
+                                              detail::within_fits({&within[k * count], count}),
+                                              {own.begin(), own.end()}, level_));
     }
     return estimates;
   }
 
-  [[nodiscard]] std::vector<Spread> spreads_of(const ValuesAt& function,
-                                               const LinkOf& link_of) const {
-    constexpr double step = 1e-3;  // of a standard error
-    const Vector values = function(model_);
-    Model moved = model_;
-    const At at = [&](const Vector& point) {
-      moved.parameters() = coordinates_.parameters(point);
-      return function(moved);
-    };
-    std::vector<Spread> spreads(values.size(),
-                                {{}, Vector::Zero(curvature_.directions.cols()), {}});
-    const auto follow = [&](const Vector& direction, Kind kind, auto record) {
-      const Vector ahead = at(point_ + step * direction);
-      const Vector behind = at(point_ - step * direction);
-      for (Index k = 0; k < values.size(); ++k) {
-        const Link link = link_of(k);
-        const double change =
-            detail::to_link_scale(link, ahead[k]) - detail::to_link_scale(link, behind[k]);
-        const double slope = (link == Link::angle ? wrap_angle(change) : change) / (2 * step);
-        spreads[k].variances[static_cast<int>(kind)] += square(slope);
-        if (kind == Kind::measured && slope != 0) record(spreads[k], slope);
-      }
-    };
-    for (Index d = 0; d < curvature_.directions.cols(); ++d) {
-      follow(curvature_.directions.col(d), curvature_.kinds[d],
-             [&](Spread& own, double slope) { own.slopes[d] = slope; });
-    }
-    for (const Index d : local_directions_that_move(at)) {
-      follow(local_move({d, 1}), curvature_.local[d].kind,
-             [&](Spread& own, double slope) { own.local.emplace_back(d, slope); });
-    }
-    return spreads;
-  }
-
-  /// The sum of some local directions: the first whole, and the others in unequal parts, so that
-  /// their effects do not cancel.
-  [[nodiscard]] Vector local_move(Range some) const {
-    Vector move = Vector::Zero(point_.size());
-    for (Index d = 0; d < some.size; ++d) {
-      for (const auto& [k, length] : curvature_.local[some.first + d].moves)
-        move[k] += length / std::sqrt(1 + static_cast<double>(d));
-    }
-    return move;
-  }
-
-  /// Most functions depend on few of thousands of levels, or none. Halving finds them.
-  [[nodiscard]] std::vector<Index> local_directions_that_move(const At& at) const {
-    std::vector<Index> found;
-    if (curvature_.local.empty()) return found;
-    const Vector still = at(point_);
-    const auto same = [](double a, double b) { return a == b || (is_missing(a) && is_missing(b)); };
-    for (std::vector<Range> open{{0, std::ssize(curvature_.local)}}; !open.empty();) {
-      const Range some = open.back();
-      open.pop_back();
-      if (std::ranges::equal(detail::to_span(at(point_ + 1e-3 * local_move(some))),
-                             detail::to_span(still), same))
-        continue;
-      if (some.size > 8) {
-        open.push_back({some.first + some.size / 2, some.size - some.size / 2});
-        open.push_back({some.first, some.size / 2});
-      }
-      for (Index d = some.first; some.size <= 8 && d < some.end(); ++d) found.push_back(d);
-    }
-    return found;
-  }
-
-  [[nodiscard]] double degrees_of_freedom(const Spread& spread) const {
-    if (freedom_.unlimited()) return infinity;
-    Vector covariances = detail::times(curvature_.directions, spread.slopes);
-    for (const auto& [d, slope] : spread.local) {
-      for (const auto& [k, length] : curvature_.local[d].moves) covariances[k] += slope * length;
-    }
-    return freedom_(spread.variances[0], covariances);
-  }
-
-  /// A value has no standard error if flat directions would give it more variance than the others.
-  [[nodiscard]] Estimate estimate(double value, Link link, const Spread& spread) const {
-    using Note = Estimate::Note;
-    const auto [measured, boundary, unidentified] = spread.variances;
-    const bool extreme = link == Link::logit && std::abs(logit(value)) > 30;
-    if (extreme || !std::isfinite(measured + boundary + unidentified))
-      return {.value = value, .note = Note::boundary};
-    if (boundary + unidentified > measured) {
-      return {.value = value,
-              .note = boundary > unidentified && link != Link::angle ? Note::boundary
-                                                                     : Note::not_identified};
-    }
-    if (measured == 0) return {.value = value, .note = Note::fixed};
-    const double error = std::sqrt(measured);
-    const double centre = detail::to_link_scale(link, value);
-    const double reach =
-        error * detail::student_quantile(degrees_of_freedom(spread), (1 + level_) / 2);
-    if (link == Link::angle && reach >= pi) return {value, error, -pi, pi};
-    return {value, error * detail::link_slope(link, value),
-            detail::from_link_scale(link, centre - reach),
-            detail::from_link_scale(link, centre + reach)};
-  }
-
   Model model_;
-  detail::Coordinates coordinates_;
-  Vector point_;
-  detail::Curvature curvature_;
-  detail::DegreesOfFreedom freedom_;
+  std::vector<detail::Wald> maxima_;
+  std::vector<Model> imputed_;
   detail::TypicalCycle typical_;
   double level_;
 };

@@ -54,6 +54,10 @@ concept IsMemoryless = C::memoryless;
 template <class C>
 concept HasDwell = requires(C chain) { chain.dwell; };
 
+/// Optional: the column of each row's wait, which its rule's table is given.
+template <class C>
+concept HasElapsed = requires(C chain) { chain.elapsed; };
+
 /// Optional: how many hidden groups of individuals have coefficients of their own.
 template <class C>
 concept HasGroups = requires(const C& chain) {

@@ -27,6 +27,8 @@ class Transition : public detail::Formula {
   void set_groups(int count) { groups_ = count; }
   [[nodiscard]] bool memoryless() const { return rule_->about.memoryless; }
 
+  [[nodiscard]] bool is_continuous() const { return rule_->about.rates; }
+
   /// The family of a bout's rows after its first, or null.
   [[nodiscard]] const std::shared_ptr<const detail::Stream>& dwell() const { return dwell_; }
 
@@ -43,7 +45,7 @@ class Transition : public detail::Formula {
     const auto& other = smaller.rule_->about;
     return (own.softmax ? other.softmax : !other.softmax && own.name == other.name) &&
            smaller.groups_ <= groups_ && (smaller.is_markov() || !is_markov()) &&
-           (other.memoryless || !own.memoryless);
+           (other.memoryless || !own.memoryless) && smaller.wait_column() == wait_column();
   }
 
   /// Such as "sinusoidal(hour)", or under another chain than the logit,
@@ -69,6 +71,7 @@ class Transition : public detail::Formula {
   [[nodiscard]] Transition with_terms(const Formula& terms) const {
     Transition other = *this;
     static_cast<Formula&>(other) = terms;
+    other.set_wait_column(wait_column());
     return other;
   }
 
@@ -83,6 +86,7 @@ class Transition : public detail::Formula {
       add(policy);
     } else if constexpr (detail::check_chain<Policy>()) {
       add(policy.terms);
+      if constexpr (detail::HasElapsed<Policy>) set_wait_column(policy.elapsed);
       if constexpr (detail::HasRule<Policy>) {
         rule_ = policy.rule();
       } else {

@@ -18,6 +18,9 @@ namespace detail {
 inline constexpr double radians_per_degree = pi / 180;
 }
 
+/// Of latitude, or of longitude at the equator, to within 1%.
+inline constexpr double metres_per_degree = 111'200;
+
 /// The shortest way between two places. A turn lies between the arriving and the departing azimuth,
 /// so a geodesic turns by 0.
 inline Leg geodesic_leg(double lon0, double lat0, double lon1, double lat1) {

@@ -94,13 +94,15 @@ struct Prepared {
 /// Times that no regular grid fits.
 class IrregularTimes : public InputError {
  public:
-  IrregularTimes(const std::string& finding, double workable, double usual)
+  IrregularTimes(const std::string& finding, double workable, double usual, bool on_schedule)
       : InputError("the times are too irregular for a model in discrete time: ", finding),
         interval(workable),
-        usual_wait(usual) {}
+        usual_wait(usual),
+        scheduled(on_schedule) {}
 
   double interval;    ///< another interval that would work, or missing
   double usual_wait;  ///< a round one, at which to interpolate
+  bool scheduled;     ///< whether most of the waits fit some schedule
 };
 
 }  // namespace pugmark

@@ -67,6 +67,14 @@ struct FittedSmooth {
   [[nodiscard]] double sd() const { return 1 / std::sqrt(penalty); }
 };
 
+/// Of a model that is the mean of fits to imputed tracks.
+struct Pooling {
+  int draws = 0;  ///< 0 for any other model
+  int fits = 0;   ///< those of the draws' fits that converged
+  double first_log_likelihood =
+      missing;  ///< the model's on the first draw, which identifies the data
+};
+
 /// How a fit went.
 struct FitSummary {
   double log_likelihood = -infinity;
@@ -80,6 +88,7 @@ struct FitSummary {
   /// The transitions (from, to) whose logits run to infinity at this maximum. The likelihood has
   /// reached its limit, but those coefficients are only where the fit stopped.
   std::vector<std::array<int, 2>> runaway_logits{};
+  Pooling pooling{};  ///< under which the log-likelihood is the fits' mean
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
   /// Whether its likelihood is that of a sound model, converged or not.

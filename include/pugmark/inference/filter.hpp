@@ -25,7 +25,7 @@ class Filter {
         observations_(model_),
         densities_(model_, observations_, copies),
         table_(copies, 1, model.states()),
-        terms_(std::ssize(model.transition().terms())),
+        terms_(model.transition().basis_size()),
         logs_(model.states()),
         probabilities_(model.states()),
         plain_history_(3 * Index{model.states()}),
@@ -133,7 +133,9 @@ class Filter {
   void make_tables() {
     const Index n = model_.states();
     const Index origins = model_.parameters().origins();
-    design_.terms.setZero(1 + detail::DesignTerms::padding, terms_.size());
+    design_.terms.setZero(1 + detail::DesignTerms::padding,
+                          std::ssize(model_.transition().terms()));
+    if (model_.transition().is_continuous()) design_.waits.resize(design_.terms.rows());
     for (const Matrix& logits : model_.standardised(model_.parameters().logits)) {
       Numbers point;
       for (Index move = 0; move < origins * n; ++move) {
@@ -162,7 +164,8 @@ class Filter {
   double fill(detail::Arithmetic arithmetic) {
     if (std::exchange(filled_in_, arithmetic) != arithmetic ||
         !model_.transition().inputs().empty()) {
-      for (Index k = 0; k < terms_.size(); ++k) design_.terms(0, k) = terms_[k];
+      for (Index k = 0; k < design_.terms.cols(); ++k) design_.terms(0, k) = terms_[k];
+      if (!design_.waits.empty()) design_.waits[0] = terms_[design_.terms.cols()];
       for (const auto& table : tables_) table->fill({0, 1}, arithmetic);
     }
     return densities_.fill({0, 1}, arithmetic, table_)[0];

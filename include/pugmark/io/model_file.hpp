@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/chain/continuous_time.hpp>
 #include <pugmark/detail/emission/by_name.hpp>
 #include <pugmark/io/model_json.hpp>
 
@@ -56,11 +57,18 @@ inline Vocabulary vocabulary_of(const Json& owner) {
   }};
 }
 
+inline Transition chain_of(const Json& json) {
+  const std::string formula = json.at("formula");
+  if (!json.contains("elapsed")) return parse_transition(formula, vocabulary_of(json));
+  return Transition{ContinuousTime{
+      json.at("elapsed").get<std::string>(),
+      parse_transition(call_of("continuous", formula).value_or(formula), vocabulary_of(json))}};
+}
+
 /// The policies that a file names, without values.
 inline Model structure_of(const Json& json) {
   Streams streams;
   for (const Json& stream : json.at("streams")) streams.push_back(stream_of(stream));
-  const Json transition = groups_of(json).at(0).at("transition");
   const Json& states = json.at("states");
   if (!states.is_number_unsigned() || states > max_states)
     throw InputError("'states' is ", states.dump(), "; it must be 1 to ", max_states);
@@ -69,9 +77,7 @@ inline Model structure_of(const Json& json) {
   if (json.value("initial_fixed", false))
     initial = Initial{FixedInitial{json.at("initial").get<Numbers>()}};
   Model model =
-      Hmm{states.get<int>(), streams,
-          parse_transition(transition.at("formula").get<std::string>(), vocabulary_of(transition)),
-          initial};
+      Hmm{states.get<int>(), streams, chain_of(groups_of(json).at(0).at("transition")), initial};
   for (const Json& effect : json.value("effects", Json::array())) {
     add_effect(model, effect.at("column").get<std::string>(),
                effect.at("parameter").get<std::string>(),
@@ -214,6 +220,9 @@ inline FitSummary summary_of(const Json& json) {
         {smooth.at("label"), smooth.at("penalty"), smooth.at("effective_parameters")});
   for (const Json& move : fit.value("runaway_logits", Json::array()))
     summary.runaway_logits.push_back({count_in(move.at(0)) - 1, count_in(move.at(1)) - 1});
+  if (const Json pooling = fit.value("pooling", Json{}); !pooling.is_null())
+    summary.pooling = {count_in(pooling.at("draws")), count_in(pooling.at("fits")),
+                       number_or(pooling.at("first_log_likelihood"), missing)};
   return summary;
 }
 

@@ -24,6 +24,7 @@ inline Numbers to_numbers(const Vector& values) { return {values.begin(), values
 /// One word for a policy, as other programs name it.
 inline std::string kind_of(const Transition& transition) {
   const std::string formula = transition.formula();
+  if (transition.is_continuous()) return "continuous";
   if (!transition.rule().about.softmax) return "custom";
   if (transition.memoryless()) return "mixture";
   for (const char* kind : {"sinusoidal", "quadratic", "hourly", "block"}) {
@@ -50,6 +51,7 @@ inline Json transition_json(const Model& model, int group) {
             {"formula", transition.formula()},
             {"terms", transition.terms()}};
   add_levels(transition, json);
+  if (transition.is_continuous()) json["elapsed"] = transition.wait_column();
   if (transition.cycle()) json["time_step"] = model.time_step;
   for (int from = 0; from < model.parameters().origins(); ++from) {
     for (int to = 0; to < model.states(); ++to)
@@ -158,6 +160,8 @@ Json to_json(const Fitted<M>& fitted) {
         {{"label", label}, {"penalty", penalty}, {"effective_parameters", count}});
   for (const auto [from, to] : fitted.runaway_logits)
     json["fit"]["runaway_logits"].push_back({from + 1, to + 1});
+  if (const auto& [draws, fits, first] = fitted.pooling; draws > 0)
+    json["fit"]["pooling"] = {{"draws", draws}, {"fits", fits}, {"first_log_likelihood", first}};
   return json;
 }
 

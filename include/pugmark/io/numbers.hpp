@@ -62,7 +62,7 @@ inline bool shows_mark(const Sheet& sheet, char mark) {
 /// A column as numbers, with one decimal mark throughout; a column of clock times, as hours.
 /// Where cells such as 1,234 read both ways, the rest of the sheet decides.
 inline Numbers numbers(const Sheet& sheet, Index column) {
-  sheet.require_throughout(column);
+  if (!sheet.has_unlike_files()) sheet.require_throughout(column);
   if (sheet.is_typed(column)) {
     Numbers values(sheet.rows());
     for (Index row = 0; row < sheet.rows(); ++row) values[row] = sheet.value(row, column);

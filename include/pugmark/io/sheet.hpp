@@ -69,6 +69,14 @@ class Sheet {
                      "', as the other files do; give it the same name in all");
   }
 
+  /// The same sheet, in which the numbers of a column that a file lacks are missing.
+  [[nodiscard]] Sheet with_unlike_files() const {
+    Sheet same = *this;
+    same.unlike_files_ = true;
+    return same;
+  }
+  [[nodiscard]] bool has_unlike_files() const { return unlike_files_; }
+
   /// A cell of text without its padding. It is empty in a column that is typed as numbers.
   [[nodiscard]] std::string cell(Index row, Index column) const {
     std::string room;
@@ -232,6 +240,7 @@ class Sheet {
   pugmark::detail::RowNaming naming_;
   std::vector<std::string> missing_;
   Numbers missing_numbers_;
+  bool unlike_files_ = false;
 };
 
 }  // namespace pugmark::io

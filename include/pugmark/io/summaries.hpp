@@ -32,12 +32,15 @@ inline TextTable selection_table(const Selection& selection) {
   const bool groups = varies([](const Model& model) { return model.groups(); });
   const bool validated = std::ranges::any_of(
       selection.rows, [](const Ranked& row) { return !is_missing(row.cross_validated); });
+  const bool imputed =
+      std::ranges::any_of(selection.rows, [](const Ranked& row) { return !is_missing(row.wins); });
   TextTable table{{"transition"}};
   if (families) table.add("families");
   if (groups) table.add("groups");
   table.add("states", "log-likelihood", "parameters", "AIC", "BIC", "ICL", "dAIC", "dBIC", "dICL",
             "wAIC", "wBIC");
   if (validated) table.add("cross-validated");
+  if (imputed) table.add("% of imputations won");
   table.add("status");
   constexpr std::array criteria{Criterion::aic, Criterion::bic, Criterion::icl};
   for (const Ranked& row : selection.rows) {
@@ -50,6 +53,7 @@ inline TextTable selection_table(const Selection& selection) {
     for (const Criterion criterion : criteria) table.add(fixed(row.by(criterion).difference, 1));
     table.add(fixed(row.by(Criterion::aic).weight, 2), fixed(row.by(Criterion::bic).weight, 2));
     if (validated) table.add(fixed(row.cross_validated, 1));
+    if (imputed) table.add(fixed(100 * row.wins, 0));
     table.add(to_text(row.status));
   }
   return table;
@@ -105,7 +109,10 @@ inline std::string describe_fit(const FitSummary& fit) {
                      detail::parameter_count(fit), fit.smooths.empty() ? " free" : " effective",
                      fit.free_parameters == 1 ? " parameter" : " parameters", " and ",
                      counted(fit.observed_rows, "observed row"), ". AIC ", fixed(fit.aic(), 1),
-                     ", BIC ", fixed(fit.bic(), 1), ".");
+                     ", BIC ", fixed(fit.bic(), 1), ".",
+                     fit.pooling.draws == 0 ? ""
+                                            : concatenate(" These are means over ",
+                                                          fit.pooling.fits, " imputations."));
 }
 
 /// What the search saw, in a sentence.

@@ -32,6 +32,8 @@ class Model : public detail::ModelStates {
     // A mixture's first row follows its own weights.
     if (transition_.memoryless() && initial_ == Initial::Kind::estimated)
       initial_ = Initial::Kind::stationary;
+    if (transition_.is_continuous() && transition_.cycle() && initial_ == Initial::Kind::stationary)
+      throw InputError("with periodic rates, the start cannot be stationary; estimate or fix it");
     const Index moves = Index{transition_.memoryless() ? 1 : states} * states;
     require_few_levels();
     require_size(moves * std::ssize(transition_.terms()));
@@ -166,19 +168,15 @@ class Model : public detail::ModelStates {
     }
   }
 
-  /// The log probabilities of going from one state to each, where the transition has these terms.
-  void log_transitions(const Vector& terms, int from, int group, Vector& result) const {
-    const int origin = transition_.memoryless() ? 0 : from;
-    const Index first = logit_column(origin, 0, group);
-    for (int to = 0; to < states(); ++to)
-      result[to] = detail::dot(terms, detail::column_of(parameters().logits[group], first + to));
-    transition_.rule().log_row(origin, result);
-  }
-
   /// The transition matrix into a row with these values of transition().covariates(). With dwell
   /// times it applies when a bout ends, and its diagonal is 0.
   [[nodiscard]] Matrix transition_matrix(const std::vector<double>& covariates = {},
                                          int group = 0) const {
+    return transitions_at(terms_at(covariates), group);
+  }
+
+  /// What transition().basis() gives for these values of transition().covariates().
+  [[nodiscard]] Vector terms_at(const std::vector<double>& covariates) const {
     detail::expect_size(concatenate("the covariates ", quoted_list(transition_.covariates())),
                         covariates, std::ssize(transition_.covariates()));
     const detail::Inputs& inputs = transition_.inputs();
@@ -191,20 +189,28 @@ class Model : public detail::ModelStates {
       values.push_back(detail::translate_or_refuse(inputs[detail::main_input(inputs, input.column)],
                                                    given, input, label, place));
     }
-    Vector terms(transition_.terms().size());
+    Vector terms(transition_.basis_size());
     transition_.basis(values.data(), terms.data(), place);
-    return transitions_at(terms, group);
+    return terms;
   }
 
-  /// The transition matrix into a row that has these values of transition().terms().
+  /// The transition matrix into a row that has these terms.
   [[nodiscard]] Matrix transitions_at(const Vector& terms, int group) const {
-    Matrix matrix(states(), states());
-    Vector row(states());
-    for (int from = 0; from < states(); ++from) {
-      log_transitions(terms, from, group, row);
-      for (int to = 0; to < states(); ++to) matrix(from, to) = std::exp(row[to]);
-    }
-    return matrix;
+    Matrix moves = predictors_at(terms, group);
+    transition_.rule().to_probabilities(moves, terms[terms.size() - 1]);
+    return moves.transpose();
+  }
+
+  /// The generator there, in continuous time: each move's rate, and on the diagonal minus their
+  /// sum.
+  [[nodiscard]] Matrix rates_at(const Vector& terms, int group = 0) const {
+    if (!transition_.is_continuous()) throw InputError("only a chain in continuous time has rates");
+    Matrix rates = predictors_at(terms, group);
+    for (Index k = 0; k < rates.size(); ++k)
+      rates(k) = k % (states() + 1) == 0 ? 0 : std::exp(rates(k));
+    for (int from = 0; from < states(); ++from)
+      rates(from, from) = -detail::sum(detail::column_of(rates, from));
+    return rates.transpose();
   }
 
   void set_initial(const std::vector<double>& probabilities) {
@@ -242,7 +248,7 @@ class Model : public detail::ModelStates {
   /// Renumbers the states, with their constraints: state k becomes what `order[k]` was.
   void reorder(const std::vector<int>& order) {
     parameters() =
-        parameters().with_states(order, transition_.intercepts(), transition_.memoryless());
+        parameters().with_states(order, transition_.intercepts(), transition_.rule().about);
     reorder_roles(order);
     parameters().logits = standardised(parameters().logits);
   }
@@ -260,6 +266,16 @@ class Model : public detail::ModelStates {
   }
 
  private:
+  /// A column for each origin.
+  [[nodiscard]] Matrix predictors_at(const Vector& terms, int group) const {
+    detail::expect_index("group", group, groups());
+    const Matrix& logits = parameters().logits[group];
+    Matrix moves(states(), states());
+    for (Index k = 0; k < moves.size(); ++k)
+      moves(k) = detail::dot(detail::column_of(logits, k % logits.cols()), terms);
+    return moves;
+  }
+
   void change_levels(const detail::LevelChange& change) {
     const Names before = transition_.terms();
     transition_.change_levels(change);

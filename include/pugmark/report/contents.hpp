@@ -57,7 +57,7 @@ inline Contents contents(study::Assessment& assessment, const Selection* selecti
   detail::add_density_table(subject, drafts);
   detail::add_check_tables(subject, drafts);
   subject.checkpoint();
-  detail::add_tracks(subject, drafts["tracks"]);
+  detail::add_tracks(subject, drafts["tracks"], drafts["track_errors"]);
   detail::add_series(subject, drafts["series"]);
   detail::add_time_budgets(subject, most_individuals, drafts["time_budgets"]);
   drafts["time_budgets"].note = drafts["individuals"].note;

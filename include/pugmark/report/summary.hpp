@@ -14,7 +14,7 @@
 
 namespace pugmark::inline PUGMARK_ISA::report {
 
-/// The tables states, individuals, parameters, smooths and transitions.
+/// The tables of the states, individuals, parameters, transitions and their like.
 inline Tables summary_tables(study::Assessment& assessment, const study::Control& control = {}) {
   detail::Drafts drafts = detail::empty_drafts();
   detail::add_model_tables(assessment, assessment.uncertainty(control), assessment.coverage.size(),
@@ -48,6 +48,8 @@ inline std::string summary_text(study::Assessment& assessment, const study::Cont
   detail::write_parameters(out, parameters);
   detail::write_activity(out, assessment);
   if (!fit.smooths.empty()) out << '\n' << io::smooth_table(fit.smooths);
+  if (fit.model.states() > 1 && fit.model.transition().is_continuous())
+    detail::write_rates(out, uncertainty, assessment.data->setting.elapsed_in_hours);
   if (fit.model.states() > 1) detail::write_transitions(out, uncertainty, parameters);
   return out.str();
 }

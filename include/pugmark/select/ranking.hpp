@@ -30,6 +30,7 @@ struct Ranked : Fitted<> {
   /// Added to the log-likelihood in the two above, where candidates differ in giving a value a
   /// probability or a density.
   double scale_shift = 0;
+  double wins = missing;  ///< with imputations, the share of them in which its BIC is the lowest
 
   /// On the scale that all the candidates share; missing unless the fit is usable.
   [[nodiscard]] double comparable_log_likelihood() const {

@@ -4,6 +4,8 @@
 #include <pugmark/analysis/uncertainty.hpp>
 #include <pugmark/detail/study/applied.hpp>
 #include <pugmark/detail/study/attention.hpp>
+#include <pugmark/location/imputed_fits.hpp>
+#include <pugmark/location/imputed_states.hpp>
 #include <pugmark/select/ranking.hpp>
 
 #include <algorithm>
@@ -33,10 +35,14 @@ class Assessment {
     problem_ = std::make_shared<const Problem>(fit.model, tracks);
     own_data = detail::is_own_data(fit, problem());
     observed = observed_rows(fit.model, tracks);
-    probabilities = smoothed_probabilities(problem(), tracks);
+    if (subject.imputations.count > 0) {
+      decode_imputations(control);
+    } else {
+      probabilities = smoothed_probabilities(problem(), tracks);
+      detail::checkpoint(control, Task::assessing);
+      mean_bouts = pugmark::mean_bouts(problem(), tracks, control.threads);
+    }
     counts = state_counts(probabilities, observed, tracks);
-    detail::checkpoint(control, Task::assessing);
-    mean_bouts = pugmark::mean_bouts(problem(), tracks, control.threads);
     coverage = pugmark::coverage(fit.model, tracks, subject.setting.time, subject.setting.interval);
     find_hours();
     detail::checkpoint(control, Task::assessing);
@@ -55,8 +61,15 @@ class Assessment {
   Vector mean_bouts;     ///< in rows
   std::vector<Coverage> coverage;
   Numbers hours;  ///< each row's hour of day; empty if that is unknown, or the same in all
+  /// As ImputedFits::time_budgets(), once uncertainty() has been called for a pooled fit.
+  std::vector<std::vector<Estimate>> budgets;
 
   [[nodiscard]] const Problem& problem() const { return *problem_; }
+
+  /// The most probable path, or with imputations, their commonest.
+  [[nodiscard]] std::vector<int> path() const {
+    return voted_.empty() ? viterbi(problem(), data->tracks) : voted_;
+  }
 
   /// A state's share of all the observed rows.
   [[nodiscard]] double share(int state) const { return counts.col(state).sum() / counts.sum(); }
@@ -70,6 +83,12 @@ class Assessment {
 
   /// Computed on first use, as it takes a pass for every parameter.
   const Uncertainty& uncertainty(const Control& control = {}) {
+    if (!uncertainty_ && own_data && data->imputations.count > 0) {
+      const ImputedFits fits{fit.model, data->imputations, control.threads,
+                             detail::progress_of(control, Task::assessing)};
+      budgets = fits.time_budgets(counts);
+      uncertainty_ = std::make_shared<const Uncertainty>(fits.uncertainty());
+    }
     if (!uncertainty_) {
       uncertainty_ = std::make_shared<const Uncertainty>(
           problem(), data->tracks,
@@ -93,6 +112,20 @@ class Assessment {
   }
 
  private:
+  void decode_imputations(const Control& control) {
+    ImputedStates states = pugmark::decode(fit.model, data->imputations, control.threads,
+                                           detail::progress_of(control, Task::assessing));
+    probabilities = std::move(states.probabilities);
+    voted_ = std::move(states.path);
+    const int some = std::min(data->imputations.count, 8);
+    mean_bouts = Vector::Zero(fit.model.states());
+    for (int number = 0; number < some; ++number) {
+      detail::checkpoint(control, Task::assessing);
+      mean_bouts +=
+          pugmark::mean_bouts(fit.model, data->imputations.draw(number), control.threads) / some;
+    }
+  }
+
   /// The model's own daily clock, if it has one, and otherwise the table's.
   void find_hours() {
     hours = data->setting.hour;
@@ -113,6 +146,7 @@ class Assessment {
                             state + 1, ", a few at a time, so it may only be catching outliers.");
     }
     detail::warn_of_swapped_states(model, attention);
+    if (data->imputations.count > 0) detail::warn_of_unseen_steps(*data, probabilities, attention);
     const MisfitOptions options{hours.empty() ? "" : hour_column, control.threads,
                                 detail::progress_of(control, Task::assessing)};
     detail::warn_of_misfits(find_misfits(model, tracks_with_hours(), options),
@@ -123,6 +157,7 @@ class Assessment {
       detail::add_warning(attention, Note::Kind::fixes, "no tracks are drawn: ", reason);
   }
 
+  std::vector<int> voted_;
   std::shared_ptr<const Problem> problem_;
   std::shared_ptr<const Uncertainty> uncertainty_;
 };

@@ -20,8 +20,7 @@ inline LikelihoodRatio compare(const Fit& smaller, const Fit& larger, const Data
                                const std::optional<Replicates>& replicates = {},
                                const Control& control = {}) {
   pugmark::detail::require_nested(smaller, larger);
-  for (const Fit* fit : {&larger, &smaller})
-    detail::require_own_data(*fit, Problem{fit->model, data.tracks});
+  for (const Fit* fit : {&larger, &smaller}) detail::require_exact_data(*fit, data);
   if (replicates) {
     return bootstrap_likelihood_ratio<Model, Model>(smaller, larger, data.tracks,
                                                     detail::under(control, *replicates),
@@ -40,7 +39,7 @@ inline LikelihoodRatio compare(const Fit& smaller, const Fit& larger, const Data
 /// that `data` came from. Throws Stopped if it is stopped.
 inline SeparateFits fit_separately(const Fit& fit, const io::Sheet& sheet, const Data& data,
                                    const std::string& by = {}, const Control& control = {}) {
-  detail::require_own_data(fit, Problem{fit.model, data.tracks});
+  detail::require_exact_data(fit, data);
   Tracks tracks = data.tracks;
   if (!by.empty() && !tracks.table().has(by)) {
     const Labels given = sheet.labels(sheet.index(by));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/data/tracks.hpp>
+#include <pugmark/location/imputations.hpp>
 #include <pugmark/study/control.hpp>
 #include <pugmark/study/recipe.hpp>
 
@@ -39,6 +39,9 @@ struct Setting {
   bool own_steps = false;  ///< preparation derived the steps, so their unit is known
   bool own_dives = false;  ///< the table is one that dives() made, so its units are known
   std::string unreadable_positions{};  ///< why a table's positions could not be read
+  Numbers sd_x{};  ///< of positions that were located, in metres or the unit of x
+  Numbers sd_y{};
+  bool elapsed_in_hours = false;  ///< else `elapsed` is in the table's own unit of time
 };
 
 /// The tracks that a model is fitted or applied to, and how they came from the user's table.
@@ -53,6 +56,7 @@ struct Data {
   Setting setting;
   DataRecord record;
   Notes notes;
+  Imputations imputations{};  ///< if there are any, `tracks` is the first
 };
 
 }  // namespace pugmark::inline PUGMARK_ISA::study

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <pugmark/detail/study/applied.hpp>
-#include <pugmark/inference/viterbi.hpp>
+#include <pugmark/location/imputed_states.hpp>
 #include <pugmark/study/results.hpp>
 
 #include <algorithm>
+#include <complex>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,39 @@ struct DecodeOptions {
 };
 
 namespace detail {
+
+/// `local` spares the most probable path.
+inline ImputedStates states_of(const Model& model, const Data& data, bool local,
+                               const Control& control) {
+  if (data.imputations.count > 0)
+    return pugmark::decode(model, data.imputations, control.threads,
+                           progress_of(control, Task::applying));
+  const Tracks& tracks = data.tracks;
+  const Problem problem{model, tracks};
+  std::vector<int> path = local ? std::vector<int>(tracks.rows()) : viterbi(problem, tracks);
+  checkpoint(control, Task::applying);
+  return {smoothed_probabilities(problem, tracks), std::move(path),
+          model.groups() > 1 ? group_probabilities(model, tracks) : Matrix{}};
+}
+
+/// The `track`, `step` and `angle` of prepared fixes; with imputations, their means.
+inline Table mean_steps(const Data& data) {
+  const Table& own = data.tracks.table();
+  const int count = data.imputations.count;
+  if (count == 0) return {own.column("track"), own.column("step"), own.column("angle")};
+  Numbers steps(own.rows());
+  std::vector<std::complex<double>> turns(own.rows());
+  for (int number = 0; number < count; ++number) {
+    const Tracks drawn = data.imputations.draw(number);
+    for (std::size_t row = 0; const double step : drawn.table().numbers("step"))
+      steps[row++] += step / count;
+    for (std::size_t row = 0; const double angle : drawn.table().numbers("angle"))
+      turns[row++] += std::complex{std::cos(angle), std::sin(angle)};
+  }
+  return {own.column("track"),
+          {"step", std::move(steps)},
+          {"angle", tabulate(own.rows(), [&](Index row) { return std::arg(turns[row]); })}};
+}
 
 inline void account_for_gaps(const Data& data, const std::vector<bool>& observed,
                              Notebook& notebook) {
@@ -48,11 +82,9 @@ inline NotedTable decode(const Fit& fit, const Data& data, const DecodeOptions& 
   detail::require_finished(fit, options.force);
   const Tracks& tracks = data.tracks;
   const Model model = detail::applied_model(fit, tracks, options.force, notebook);
-  const Problem problem{model, tracks};
-  std::vector<int> path =
-      options.local ? std::vector<int>(tracks.rows()) : viterbi(problem, tracks);
-  detail::checkpoint(control, Task::applying);
-  const Matrix probabilities = smoothed_probabilities(problem, tracks);
+  ImputedStates states = detail::states_of(model, data, options.local, control);
+  const Matrix& probabilities = states.probabilities;
+  std::vector<int>& path = states.path;
   for (Index row = 0; options.local && row < tracks.rows(); ++row)
     probabilities.row(row).maxCoeff(&path[row]);
 
@@ -61,8 +93,10 @@ inline NotedTable decode(const Fit& fit, const Data& data, const DecodeOptions& 
   const auto add = [&](const std::string& name, auto value) {
     table.set({name, detail::by_given_row(data, value)});
   };
-  for (const std::string& name : data.record.prepared ? Names{"track", "step", "angle"} : Names{})
-    add(name, [&values = tracks.table().numbers(name)](Index row) { return values[row]; });
+  const Table steps = data.record.prepared ? detail::mean_steps(data) : Table{};
+  for (const Column& column : steps.columns())
+    add(column.name,
+        [&values = std::get<Numbers>(column.values)](Index row) { return values[row]; });
   add("state", [&](Index row) { return data.stalled[row] ? missing : path[row] + 1; });
   if (Labels named{state_names(data.record.recipe, model), {}}; !named.levels.empty()) {
     for (const auto row : rows)
@@ -75,11 +109,10 @@ inline NotedTable decode(const Fit& fit, const Data& data, const DecodeOptions& 
     });
   }
   if (model.groups() > 1) {
-    const Matrix groups = group_probabilities(model, tracks);
     const std::vector<int> individuals = tracks.individual_of_rows();
     for (int group = 0; group < model.groups(); ++group)
       add(concatenate("group_", group + 1),
-          [&](Index row) { return groups(individuals[row], group); });
+          [&](Index row) { return states.groups(individuals[row], group); });
   }
   detail::account_for_gaps(data, observed_rows(model, tracks), notebook);
   return {std::move(table), notebook.notes()};

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <pugmark/analysis/applicability.hpp>
-#include <pugmark/fit/fit.hpp>
-#include <pugmark/select/selection.hpp>
+#include <pugmark/location/pooling.hpp>
 #include <pugmark/study/plan.hpp>
 #include <pugmark/study/results.hpp>
 
@@ -59,9 +58,12 @@ inline Fit fit(const Plan& plan, const Search& search = {}, const Control& contr
   if (plan.models.size() != 1)
     throw io::OptionError("these options describe ", plan.models.size(),
                           " models; fit one, or compare them with ", option::select);
-  Fit fitted = with_recipe(pugmark::fit(plan.models.front(), plan.data.tracks,
-                                        detail::fit_options(plan.data, search, control)),
-                           plan.data, search);
+  const Data& data = plan.data;
+  const FitOptions options = detail::fit_options(data, search, control);
+  Fit fitted = with_recipe(data.imputations.count > 0
+                               ? pugmark::fit(plan.models.front(), data.imputations, options)
+                               : pugmark::fit(plan.models.front(), data.tracks, options),
+                           data, search);
   if (fitted.status == Status::collapsed) detail::blame_outlier(fitted, plan.data.tracks.table());
   return fitted;
 }
@@ -72,13 +74,17 @@ inline Selection select(const Plan& plan, const Search& search = {},
   int started = 0;
   SelectOptions options{.fit = detail::fit_options(plan.data, search, control),
                         .folds = folds,
-                        .on_candidate = [&](const Model&) { ++started; }};
+                        .on_candidate = [&](const Model&) {
+                          started = started % static_cast<int>(plan.models.size()) + 1;
+                        }};
   if (control.progress) {
     options.fit.progress = [&](const Progress& done) {
       return control.progress({done, Task::fitting, started, static_cast<int>(plan.models.size())});
     };
   }
-  return pugmark::select(plan.models, plan.data.tracks, options);
+  return plan.data.imputations.count > 0
+             ? pugmark::select(plan.models, plan.data.imputations, options)
+             : pugmark::select(plan.models, plan.data.tracks, options);
 }
 
 /// A row for each candidate, with its criteria and their differences and weights.
@@ -100,6 +106,8 @@ inline Table ranking(const Selection& selection) {
     ++k;
   }
   add("cross_validated", [](const Ranked& row) { return row.cross_validated; });
+  if (std::ranges::any_of(selection.rows, [](const Ranked& row) { return !is_missing(row.wins); }))
+    add("wins", [](const Ranked& row) { return row.wins; });
   add("status", [](const Ranked& row) { return std::string{to_text(row.status)}; });
   return table;
 }

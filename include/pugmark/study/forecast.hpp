@@ -19,6 +19,15 @@ inline NotedTable forecast(const Fit& fit, const Data& data, const ForecastOptio
   detail::require_finished(fit, force);
   const Model model = detail::applied_model(fit, data.tracks, force, notebook);
   const Forecast result = pugmark::forecast(model, data.tracks, options);
+  if (data.imputations.count > 0)
+    notebook.fact(Note::Kind::rows, "The forecast goes on from the first of the imputed tracks.");
+  if (model.transition().is_continuous() && std::ranges::max(result.beyond) > 0) {
+    if (std::ranges::any_of(model.formulas(),
+                            [](auto* terms) { return terms->cycle().has_value(); }))
+      throw InputError("with a cycle in continuous time, a forecast needs its times; add ",
+                       options.steps, " rows without observations after each individual's last");
+    notebook.fact(Note::Kind::rows, "Beyond the table, the rows are as far apart as its last two.");
+  }
 
   Table table;
   const Index rows = result.future.rows();

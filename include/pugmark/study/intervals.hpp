@@ -3,6 +3,7 @@
 #include <pugmark/analysis/bootstrap.hpp>
 #include <pugmark/analysis/uncertainty.hpp>
 #include <pugmark/detail/study/applied.hpp>
+#include <pugmark/location/imputed_fits.hpp>
 #include <pugmark/study/results.hpp>
 
 #include <string>
@@ -31,6 +32,8 @@ inline Table parameter_table(const std::vector<NamedParameter>& parameters) {
   add("standard_error", &Estimate::standard_error);
   add("lower", &Estimate::lower);
   add("upper", &Estimate::upper);
+  if (std::ranges::any_of(parameters, [](auto& one) { return !is_missing(one.location_share); }))
+    add("location_share", &Estimate::location_share);
   add("note", [](const Estimate& one) { return to_text(one.note); });
   return table;
 }
@@ -40,9 +43,10 @@ inline Uncertainty uncertainty(const Fit& fit, const Data& data, double level = 
                                const Control& control = {}) {
   const Problem problem{fit.model, data.tracks};
   detail::require_own_data(fit, problem);
-  return {problem,
-          data.tracks,
-          {level, control.threads, detail::progress_of(control, Task::assessing)}};
+  const OnProgress progress = detail::progress_of(control, Task::assessing);
+  if (data.imputations.count > 0)
+    return ImputedFits{fit.model, data.imputations, control.threads, progress}.uncertainty(level);
+  return {problem, data.tracks, {level, control.threads, progress}};
 }
 
 namespace detail {
@@ -60,7 +64,7 @@ inline Replicates under(const Control& control, Replicates replicates) {
 inline NotedTable bootstrap(const Fit& fit, const Data& data, const Replicates& replicates = {},
                             const Control& control = {}) {
   detail::Notebook notebook{control};
-  detail::require_own_data(fit, Problem{fit.model, data.tracks});
+  detail::require_exact_data(fit, data);
   const Bootstrap all{fit.model, data.tracks, detail::under(control, replicates)};
   if (all.discarded > 0) {
     notebook.warn(Note::Kind::convergence, all.discarded, " of ",

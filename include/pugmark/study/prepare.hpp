@@ -32,9 +32,13 @@ struct StepTable {
 /// Turns fixes into regular steps and turns; with `solar`, it adds the hour by the sun.
 inline StepTable prepare(const io::Sheet& sheet, Recipe recipe = {}, bool solar = false,
                          const Control& control = {}) {
+  if (recipe.imputations > 0 || (!recipe.location_error.empty() && recipe.location_error != none))
+    throw io::OptionError("a table of steps takes the fixes as exact; with ", option::imputations,
+                          " or ", option::location_error, ", fit the fixes themselves");
   detail::Notebook notebook{control};
   const detail::Filter kept{sheet, recipe, {}, notebook};
-  detail::PreparedFixes fixes = detail::prepare_fixes(kept, recipe, {}, notebook);
+  detail::PreparedFixes fixes =
+      detail::prepare_fixes(kept, recipe, {}, detail::Locating::never, notebook);
   if (solar) fixes.add_solar_hour();
   Table table = std::move(fixes.tracks).into_table();
   StepTable steps;

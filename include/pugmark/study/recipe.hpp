@@ -55,7 +55,13 @@ struct Recipe {
   std::optional<double> max_speed{};  ///< in metres, or units of x, per second
   std::optional<bool> interpolate{};
   std::string goal{};  ///< a place X,Y, or a compass bearing, or a column of bearings
+  /// How many tracks to draw from behind the fixes; 0 takes the fixes as exact. Unless it is given,
+  /// 32 are drawn if the fixes have Argos errors or standard deviations, or are too irregular.
+  std::optional<int> imputations{};
+  /// A standard deviation, or its column, or its columns X,Y; `none` ignores the table's own.
+  std::string location_error{};
 
+  std::optional<std::uint64_t> seed{};  ///< of those draws
   std::optional<bool> keep_outliers{};  ///< the marked ones, and impossible spikes and jumps
   std::optional<Zeros> zeros{};
   Words lengths{};  ///< the streams whose zeros mean that the animal has not moved, or `none`

@@ -28,7 +28,7 @@ inline Data replay(const Fit& fit, const io::Sheet& sheet, const Recipe& changes
   const Names streams = fit.model.layout().columns();
   detail::Rows rows = detail::arrange_rows(
       sheet, changes, fit.data, wanted == Columns::all || fit.data.prepared ? streams : Names{},
-      notebook);
+      fit.model.transition().is_continuous(), notebook);
   Names numeric = detail::numeric_columns(models);
   pugmark::detail::locate_names(fit.data.numbered, numeric);
   detail::load_covariates(rows, models, numeric, fit.data, notebook);

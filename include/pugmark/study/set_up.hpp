@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/chain/continuous_time.hpp>
 #include <pugmark/detail/study/arrange.hpp>
 #include <pugmark/detail/study/constraints.hpp>
 #include <pugmark/detail/study/streams.hpp>
@@ -32,6 +33,9 @@ inline std::vector<Model> models_of(Candidates grid, const Specification& specif
   if (!specification.transitions.empty()) grid.transitions.clear();
   for (const std::string& text : specification.transitions)
     grid.transitions.push_back(io::parse_transition(text, vocabulary));
+  for (Transition& chain : grid.transitions) {
+    if (specification.continuous_time) chain = Transition{ContinuousTime{elapsed, chain}};
+  }
   std::vector<Model> models = grid.models();
   for (const std::string& text : specification.effects) {
     const EffectChoice choice = effect_of(text);
@@ -62,7 +66,8 @@ inline Plan set_up(const io::Sheet& sheet, const Recipe& recipe = {},
   Names columns;
   for (const auto& families : streams)
     pugmark::detail::locate_names(families.front().columns, columns);
-  detail::Rows rows = detail::arrange_rows(sheet, recipe, {}, columns, notebook);
+  detail::Rows rows =
+      detail::arrange_rows(sheet, recipe, {}, columns, specification.continuous_time, notebook);
   detail::declare_lengths(rows.record.recipe, columns);
   const Candidates grid{.states = detail::counts_of(option::states, specification.states),
                         .emissions = detail::load_emissions(rows, streams, notebook),

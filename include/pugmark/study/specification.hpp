@@ -24,6 +24,7 @@ struct Specification {
   Words forbid{};                     ///< each FROM:TO
   std::string known{};                ///< a column with the state's number or name, where known
   Words factors{};  ///< columns that a plain term takes as levels, even if they look like numbers
+  bool continuous_time = false;  ///< the rows keep their own times, and the terms give log rates
 };
 
 /// How hard the best maximum is looked for; see FitOptions.

@@ -11,6 +11,7 @@
 #include <pugmark/study/fit.hpp>
 #include <pugmark/study/forecast.hpp>
 #include <pugmark/study/intervals.hpp>
+#include <pugmark/study/locate.hpp>
 #include <pugmark/study/model_file.hpp>
 #include <pugmark/study/places.hpp>
 #include <pugmark/study/prepare.hpp>

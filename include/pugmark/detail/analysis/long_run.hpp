@@ -17,6 +17,7 @@ class LongRun {
     /// Of each state's rows (down), the share that goes on to each state (across). With dwell
     /// times, of its bouts.
     Matrix transitions;
+    Matrix rates;  ///< in continuous time, the generator while in each state
   };
 
   /// With `input`, if any, kept at `value`.
@@ -24,7 +25,7 @@ class LongRun {
     for (const Matrix& cycle : typical.cycles) {
       auto& own = cycles_.emplace_back();
       for (const auto& [inputs, rows, weight] : typical.stages(cycle, input, value)) {
-        own.push_back({Vector(formula.terms().size()), rows, weight});
+        own.push_back({Vector(formula.basis_size()), rows, weight});
         formula.basis(inputs.data(), own.back().terms.data(), [] { return "on a curve"; });
       }
     }
@@ -32,8 +33,10 @@ class LongRun {
 
   [[nodiscard]] Average operator()(const Model& model, int group = 0) const {
     const Index n = model.states();
-    Average total{Vector::Zero(n), Matrix::Zero(n, n)};
+    Average total{Vector::Zero(n), Matrix::Zero(n, n), Matrix::Zero(n, n)};
     for (const auto& cycle : cycles_) add(model, group, cycle, total);
+    for (Index from = 0; from < n; ++from)
+      total.rates.row(from) /= total.transitions.row(from).sum();
     for (auto row : total.transitions.rowwise()) row /= row.sum();
     return total;
   }
@@ -76,9 +79,14 @@ class LongRun {
     }
     Vector shares = stationary_distribution(lap);
     for (std::size_t k = 0; k < cycle.size(); ++k) {
-      for (Index from = 0; from < n; ++from)  // a state that is left for good has transitions too
-        total.transitions.row(from) +=
-            cycle[k].weight * (shares[from] + 1e-100) * moves[k].row(from);
+      const Matrix rates =
+          model.transition().is_continuous() ? model.rates_at(cycle[k].terms, group) : Matrix{};
+      for (Index from = 0; from < n; ++from) {
+        // A state that is left for good has transitions too.
+        const double weight = cycle[k].weight * (shares[from] + 1e-100);
+        total.transitions.row(from) += weight * moves[k].row(from);
+        if (rates.size() > 0) total.rates.row(from) += weight * rates.row(from);
+      }
       shares = across[k].transpose().lazyProduct(shares).eval();
       total.shares += cycle[k].weight * shares;
     }

@@ -48,7 +48,7 @@ class DifferentiatedTable final : public TransitionTable {
   /// information that of total times probability times s s'.
   void accumulate(Range part, Information information) override {
     accumulate_rows(
-        part, information, [&](Index from) { differentiate(from); },
+        part, information, [&](Index from, const Origin& /*own*/) { differentiate(from); },
         [&](const Origin& origin, Index to) { return over_destinations(to, origin.counts); },
         [&](const Origin& origin, Index to, Index other) {
           return over_destinations(
@@ -106,11 +106,11 @@ class DifferentiatedTable final : public TransitionTable {
 
 /// The rule of a policy that has only `row`.
 template <class Policy>
-class DifferentiatedRule final : public Rule {
+class DifferentiatedRule final : public RowRule {
  public:
   explicit DifferentiatedRule(const Policy& policy)
-      : Rule({std::string{Policy::name}, std::string{Policy::name}, IsMemoryless<Policy>,
-              IsSymmetric<Policy>, false}),
+      : RowRule({std::string{Policy::name}, std::string{Policy::name}, IsMemoryless<Policy>,
+                 IsSymmetric<Policy>, false}),
         policy_(policy) {}
 
   [[nodiscard]] std::unique_ptr<TransitionTable> table(const TableShape& shape) const override {

@@ -18,6 +18,7 @@ class Rule {
     bool memoryless = false;          ///< every state has the first one's row
     bool symmetric = true;            ///< it treats all states alike, so they may be sorted
     bool softmax = true;              ///< its predictors are log odds
+    bool rates = false;               ///< they are log rates, in continuous time
 
     /// Whether it is the default, which goes without saying.
     [[nodiscard]] bool is_logit() const { return softmax && !memoryless; }
@@ -38,8 +39,8 @@ class Rule {
     return nullptr;
   }
 
-  /// For one row: replaces an origin's predictors by its log probabilities.
-  virtual void log_row(Index from, Vector& row) const = 0;
+  /// For one row: replaces each origin's column of predictors by its probabilities.
+  virtual void to_probabilities(Matrix& moves, double wait) const = 0;
 
   /// The predictor of one destination that gives an origin these probabilities.
   [[nodiscard]] virtual double predictor_of(const Numbers& /*probabilities*/, Index /*from*/,
@@ -69,6 +70,24 @@ class Rule {
 
   /// Throws unless an origin's row is a distribution, in which `forbidden`, if any, can be 0.
   virtual void check(Index /*states*/, Index /*from*/, Index /*forbidden*/) const {}
+};
+
+/// A rule under which each origin's probabilities depend on its own predictors alone.
+class RowRule : public Rule {
+ public:
+  using Rule::Rule;
+
+  /// Replaces an origin's predictors by its log probabilities.
+  virtual void log_row(Index from, Vector& row) const = 0;
+
+  void to_probabilities(Matrix& moves, double /*wait*/) const final {
+    Vector row(moves.rows());
+    for (Index from = 0; from < moves.cols(); ++from) {
+      assign(row, column_of(moves, from));
+      log_row(about.memoryless ? 0 : from, row);
+      for (Index to = 0; to < row.size(); ++to) moves(to, from) = std::exp(row[to]);
+    }
+  }
 };
 
 /// Makes one destination's logits 0 for an origin, which leaves a softmax as it was.

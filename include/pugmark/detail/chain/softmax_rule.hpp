@@ -37,7 +37,7 @@ class SoftmaxTable final : public TransitionTableOf<P> {
       return origin.total[q] * origin.probabilities(to, q);
     };
     this->accumulate_rows(
-        part, information, [](Index /*from*/) {},
+        part, information, [](Index /*from*/, const Origin& /*origin*/) {},
         [&](const Origin& origin, Index to) {
           return batch([&](int q) { return origin.counts(to, q) - expected(origin, to, q); });
         },
@@ -108,11 +108,11 @@ class SoftmaxTable final : public TransitionTableOf<P> {
 };
 
 /// Each row is a multinomial logit.
-class SoftmaxRule : public Rule {
+class SoftmaxRule : public RowRule {
  public:
   /// `diagonal` is the logit of staying.
   explicit SoftmaxRule(Description description, double diagonal = 0)
-      : Rule(std::move(description)), diagonal_(diagonal) {}
+      : RowRule(std::move(description)), diagonal_(diagonal) {}
 
   [[nodiscard]] std::unique_ptr<TransitionTable> table(const TableShape& shape) const override {
     return std::make_unique<SoftmaxTable<Pack>>(shape, diagonal_);

@@ -135,6 +135,8 @@ class TransitionTableOf {
     return {value(0), value(1), value(2), value(3)};
   }
   [[nodiscard]] Index states() const { return states_; }
+  /// Of the batch at hand, in continuous time.
+  [[nodiscard]] const Batch& waits() const { return waits_; }
 
   /// Fills the matrices, in which `fill_row(from, row)` writes each origin's probabilities.
   template <class FillRow>
@@ -176,9 +178,9 @@ class TransitionTableOf {
     }
   }
 
-  /// The chain rule. For each origin, after `prepare(from)`, `slope_of(origin, to)` gives the
-  /// derivative in a move's predictor, and `information_of(origin, to, other)` its information with
-  /// another destination's.
+  /// The chain rule. For each origin, after `prepare(from, origin)`, `slope_of(origin, to)` gives
+  /// the derivative in a move's predictor, and `information_of(origin, to, other)` its information
+  /// with another destination's.
   template <class Prepare, class SlopeOf, class InformationOf>
   void accumulate_rows(Range part, Information information, Prepare prepare, SlopeOf slope_of,
                        InformationOf information_of) {
@@ -196,8 +198,8 @@ class TransitionTableOf {
       P* gradient = gradient_.data();
       P* entries = information_.data();
       for (Index from = 0; from < origins_; ++from) {
-        prepare(from);
         const Origin origin = gather(from, matrices.pack(skipped + first), counts.pack(first));
+        prepare(from, origin);
         for (Index slot = 0; slot < n - 1; ++slot) {
           const Index to = destination(from, slot);
           const Batch slope = slope_of(origin, to);
@@ -231,6 +233,9 @@ class TransitionTableOf {
     for (Index first = 0; first < packs; first += batch_size) {
       for (Index k = 0; k < terms; ++k)
         x[k] = batch([&](int q) { return lanes.read<P>(values + k * stride, first + q); });
+      if (!design_->waits.empty())
+        waits_ =
+            batch([&](int q) { return lanes.read<P>(&design_->waits[items.first], first + q); });
       body(first);
     }
   }
@@ -279,6 +284,7 @@ class TransitionTableOf {
   std::vector<P> gradient_;
   std::vector<P> information_;
   std::vector<Batch> x_;
+  Batch waits_{};
   std::vector<Batch> products_;
   std::vector<Index> present_;
   std::vector<P> pooled_;

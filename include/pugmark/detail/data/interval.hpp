@@ -71,6 +71,15 @@ inline double choose_interval(const std::vector<Trail>& trails, const Timing& ti
   return timing.commonest;
 }
 
+/// In seconds, from one to a week.
+inline Numbers round_intervals() {
+  Numbers intervals{1, 2, 5, 10, 15, 30};
+  for (const double minutes :
+       {1, 2, 5, 10, 15, 30, 60, 120, 180, 240, 360, 480, 720, 1440, 2880, 5760, 10080})
+    intervals.push_back(60 * minutes);
+  return intervals;
+}
+
 /// The refusal of an interval, with the shortest other one at which nearly all steps would be even.
 inline IrregularTimes irregular_times(const std::vector<Trail>& trails, const Timing& timing,
                                       const PrepareOptions& options, const Yield& yield) {
@@ -89,10 +98,7 @@ inline IrregularTimes irregular_times(const std::vector<Trail>& trails, const Ti
   const double middle = order_statistic(waits, 0.75);
   double usual = missing;
   double workable = missing;
-  Numbers intervals{1, 2, 5, 10, 15, 30};
-  for (const double minutes :
-       {1, 2, 5, 10, 15, 30, 60, 120, 180, 240, 360, 480, 720, 1440, 2880, 5760, 10080})
-    intervals.push_back(60 * minutes);
+  Numbers intervals = round_intervals();
   if (timing.regular_share >= 0.5) intervals.insert(intervals.begin(), timing.common_interval());
   for (const double interval : intervals) {
     if (is_missing(usual) && interval >= middle) usual = interval;
@@ -102,7 +108,8 @@ inline IrregularTimes irregular_times(const std::vector<Trail>& trails, const Ti
         2 * trial.even >= trial.slots)
       workable = interval;
   }
-  return {finding, workable, is_missing(usual) ? std::round(middle) : usual};
+  return {finding, workable, is_missing(usual) ? std::round(middle) : usual,
+          timing.regular_share >= 0.5};
 }
 
 }  // namespace pugmark::detail

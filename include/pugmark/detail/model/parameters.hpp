@@ -28,7 +28,8 @@ struct Parameters {
   /// split evenly, which leaves the likelihood as it was; one that is not named is dropped.
   /// The first `intercepts` terms sum to 1.
   [[nodiscard]] Parameters with_states(const std::vector<int>& source, Index intercepts,
-                                       bool memoryless) const {
+                                       const Rule::Description& chain) const {
+    const bool memoryless = chain.memoryless;
     const Index old = states();
     const Index n = std::ssize(source);
     Vector copies = Vector::Zero(old);
@@ -55,9 +56,33 @@ struct Parameters {
                column_of(transition_penalties, before));
         for (Index k = 0; k < intercepts; ++k) made(k, move) -= std::log(copies[to]);
       }
-      for (Index from = 0; from * n < made.cols(); ++from) rebase(made, n, from, from);
+      for (Index from = 0; from * n < made.cols(); ++from) {
+        if (chain.rates) {
+          link_copies(made, source, from);
+        } else {
+          rebase(made, n, from, from);
+        }
+      }
     }
     return result;
+  }
+
+ private:
+  /// Any rate between the copies of a state leaves the likelihood as it was. That of its fastest
+  /// other move is of a fitting size, whatever the unit of time.
+  static void link_copies(Matrix& log_rates, const std::vector<int>& source, Index from) {
+    const Index n = std::ssize(source);
+    Index fastest = from * n + from;
+    for (Index move = from * n; move < (from + 1) * n; ++move) {
+      if (source[move % n] != source[from] &&
+          (fastest % n == from || log_rates(0, move) > log_rates(0, fastest)))
+        fastest = move;
+    }
+    for (Index to = 0; to < n; ++to) {
+      if (source[to] == source[from] && to != from)
+        assign(column_of(log_rates, from * n + to), column_of(log_rates, fastest));
+    }
+    set_all(column_of(log_rates, from * n + from), 0);
   }
 };
 

@@ -29,7 +29,7 @@ inline std::vector<int> state_order(const Model& model, const Parameters& parame
 inline Parameters with_states(const Model& model, const Parameters& parameters,
                               const std::vector<int>& source) {
   return parameters.with_states(source, model.transition().intercepts(),
-                                model.transition().memoryless());
+                                model.transition().rule().about);
 }
 
 /// The parameters with the states renumbered from the lowest mean of the first stream to the

@@ -62,7 +62,7 @@ class RowReader {
 
   /// A track of one row that has this row's covariates for the chain, or none if `row` is empty.
   [[nodiscard]] Tracks as_tracks(std::span<const double> row) const {
-    Table table{{"", {0.0}}};
+    Table table{{model_->transition().wait_column(), {0.0}}};
     for (const Source& source : row.empty() ? Sources{} : moves_)
       table.set(input_column(*source.given_as, {row[source.place]}));
     return Tracks{table};

@@ -146,6 +146,9 @@ class Weave {
       for (Index item = 0; const std::int32_t own : classes)
         design.terms(item++, k) = whole.terms(std::max(own, 0), k);
     }
+    if (whole.waits.empty()) return;
+    for (const std::int32_t own : classes) design.waits.push_back(whole.waits[std::max(own, 0)]);
+    design.waits.resize(design.terms.rows());
   }
 };
 

@@ -61,6 +61,7 @@ inline void add_curves(const Subject& subject, const Uncertainty& uncertainty, b
         moves.add(name, point.at, level(point.at), group + 1, subject.states[point.state],
                   subject.states[point.to], one.value, one.lower, one.upper);
       }
+      if (name == transition.wait_column()) continue;  // which no long run depends on
       const auto points = periodic ? periodic_curve(uncertainty, group)
                                    : stationary_curve(uncertainty, name, grid, group);
       const std::size_t stride = points.size() / (300 * subject.states.size()) + 1;

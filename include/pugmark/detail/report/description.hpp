@@ -82,6 +82,11 @@ inline io::Json description_of(const Subject& subject) {
       {"interval", setting.interval > 0 ? duration_text(setting.interval) : ""},
       {"budget", subject.duration.empty() ? "Share of observed rows" : "Share of diving time"}};
   describe_states(subject, json["streams"][0]["unit"], json["summary"]);
+  if (const int count = subject.assessment->data->imputations.count; count > 0)
+    json["summary"].push_back(concatenate("The states, budgets and intervals are pooled over ",
+                                          count,
+                                          " tracks that were drawn from behind the fixes. The "
+                                          "series, densities and checks show the first."));
   if (!record.clock.empty())
     json["summary"].push_back(concatenate(
         "Times and hours are ",

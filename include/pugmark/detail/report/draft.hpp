@@ -91,6 +91,10 @@ inline Drafts empty_drafts() {
                      "standard_error", "lower", "upper", "note$"});
   add("smooths", {"smooth$", "effective_parameters", "sd"});
   add("transitions", {"group", "from$", "to$", "probability", "lower", "upper"});
+  add("rates", {"group", "from$", "to$", "rate", "lower", "upper"});
+  add("stays", {"group", "state$", "mean_stay", "lower", "upper"});
+  add("location_shares", {"parameter$", "location_share"});
+  add("budget_intervals", {"id$", "state$", "share", "lower", "upper", "location_share"});
   add("selection", {"model$", "states", "log_likelihood", "free_parameters", "delta_aic",
                     "delta_bic", "delta_icl", "cross_validated", "status$"});
   add("densities", {"stream$", "part$", "state$", "value", "up_to", "density"});
@@ -98,6 +102,7 @@ inline Drafts empty_drafts() {
   add("box_plots",
       {"stream$", "state$", "minimum", "lower_quartile", "median", "upper_quartile", "maximum"});
   add("tracks", {"id$", "track", "row", "x", "y", "state$"});
+  add("track_errors", {"id$", "row", "x", "y", "x_lower", "x_upper", "y_lower", "y_upper"});
   add("series", {"id$", "track", "time", "stream$", "state$", "value"});
   add("time_budgets", {"id$", "state$", "share"});
   add("effect_curves", {"stream$", "parameter$", "covariate$", "value", "level$", "state$",

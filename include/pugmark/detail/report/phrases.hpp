@@ -14,12 +14,13 @@ namespace pugmark::inline PUGMARK_ISA::report::detail {
 
 /// Such as " averaged over hour, at habitat fen"; empty without covariates.
 inline std::string held_at(const Transition& transition,
-                           const pugmark::detail::TypicalCycle& typical) {
+                           const pugmark::detail::TypicalCycle& typical, bool with_wait = true) {
   std::string averaged;
   std::string held;
   for (std::size_t k = 0; k < typical.held.size(); ++k) {
     const std::string& name = transition.inputs()[k].column;
     const Names& levels = transition.inputs()[k].levels;
+    if (!with_wait && name == transition.wait_column()) continue;
     if (typical.goes_round[k]) {
       averaged += concatenate(averaged.empty() ? " averaged over " : " and ", name);
       continue;
@@ -30,6 +31,10 @@ inline std::string held_at(const Transition& transition,
                         text.empty() ? "" : " ", text);
   }
   return concatenate(averaged, averaged.empty() || held.empty() ? "" : ",", held);
+}
+
+inline std::string unit_of_waits(bool in_hours) {
+  return in_hours ? "hour" : "unit of the table's time";
 }
 
 /// Such as "9.8 h" or "45 min".

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/data/geodesy.hpp>
 #include <pugmark/detail/report/subject.hpp>
 
 #include <algorithm>
@@ -43,7 +44,21 @@ inline std::vector<Rows> sample_rows(const Tracks& tracks, std::size_t individua
   return all;
 }
 
-inline void add_tracks(const Subject& subject, Draft& table) {
+/// The 95% interval of a located position on each axis. `x` is its own, or a turn of the globe on.
+inline void add_track_error(const Subject& subject, std::size_t individual, Index row, double x,
+                            Draft& table) {
+  const study::Setting& setting = subject.setting();
+  const double y = setting.y[row];
+  const double reach = 1.96 / (setting.geographic ? metres_per_degree : 1);
+  const double across =
+      std::min(reach * setting.sd_x[row] / (setting.geographic ? std::cos(y * pi / 180) : 1),
+               setting.geographic ? 180 : infinity);
+  const double up = reach * setting.sd_y[row];
+  table.add(subject.tracks->individuals()[individual], row + 1, x, y, x - across, x + across,
+            y - up, y + up);
+}
+
+inline void add_tracks(const Subject& subject, Draft& table, Draft& errors) {
   const auto& [x, y] = std::tie(subject.setting().x, subject.setting().y);
   if (x.empty()) return;
   for (std::size_t individual = 0;
@@ -58,6 +73,8 @@ inline void add_tracks(const Subject& subject, Draft& table) {
       table.add(
           subject.tracks->individuals()[individual], track, row + 1, before, y[row],
           subject.path[row] == no_state ? Cell{} : Cell::of(subject.states[subject.path[row]]));
+      if (!subject.setting().sd_x.empty())
+        add_track_error(subject, individual, row, before, errors);
     }
     ++individual;
   }

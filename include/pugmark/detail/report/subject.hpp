@@ -54,7 +54,7 @@ struct Subject {
         model(&given.fit.model),
         tracks(&given.data->tracks),
         states(state_labels(given)),
-        path(without_gaps(viterbi(given.problem(), *tracks), given.observed)) {
+        path(without_gaps(given.path(), given.observed)) {
     for (std::size_t s = 0; s < model->layout().margins().size(); ++s) {
       const pugmark::detail::Stream& stream = *margin(s).stream;
       values.push_back(pugmark::detail::read_margin(stream, tracks->table()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pugmark/detail/analysis/long_run.hpp>
+#include <pugmark/analysis/curves.hpp>
 #include <pugmark/detail/report/phrases.hpp>
 #include <pugmark/io/summaries.hpp>
 #include <pugmark/study/assessment.hpp>
@@ -24,10 +24,14 @@ inline std::string estimate_text(const Estimate& estimate) {
 
 inline void write_parameters(std::ostream& out, const std::vector<NamedParameter>& parameters) {
   io::TextTable table{{"stream", "parameter", "state", "estimate (95% interval)"}};
+  const bool pooled = std::ranges::any_of(
+      parameters, [](const Estimate& one) { return !is_missing(one.location_share); });
+  if (pooled) table.add("% of variance from location");
   for (const NamedParameter& one : parameters) {
-    if (one.part == NamedParameter::Part::emission)
-      table.row(one.state == 0 ? one.stream : "", one.state == 0 ? one.name : "", one.state + 1,
-                estimate_text(one));
+    if (one.part != NamedParameter::Part::emission) continue;
+    table.row(one.state == 0 ? one.stream : "", one.state == 0 ? one.name : "", one.state + 1,
+              estimate_text(one));
+    if (pooled) table.add(io::fixed(100 * one.location_share, 0));
   }
   out << '\n' << table;
 }
@@ -49,6 +53,15 @@ inline void write_activity(std::ostream& out, const study::Assessment& assessmen
   add_row(states, heading);
   add_row(states.row("% of observed rows"),
           [&](int state) { return io::fixed(100 * assessment.share(state), 1); });
+  if (model.states() > 1 && !assessment.budgets.empty()) {
+    const std::vector<Estimate>& all = assessment.budgets.back();
+    add_row(states.row("  95% interval"), [&](int state) {
+      return concatenate(io::fixed(100 * all[state].lower, 1), " to ",
+                         io::fixed(100 * all[state].upper, 1));
+    });
+    add_row(states.row("  % of variance from location"),
+            [&](int state) { return io::fixed(100 * all[state].location_share, 0); });
+  }
   if (model.states() > 1)
     add_row(states.row("mean bout" + unit),
             [&](int state) { return length(assessment.mean_bouts[state]); });
@@ -78,6 +91,26 @@ inline void write_activity(std::ostream& out, const study::Assessment& assessmen
         << " individuals with the least coverage.\n";
 }
 
+inline void write_rates(std::ostream& out, const Uncertainty& uncertainty, bool in_hours) {
+  const Model& model = uncertainty.model();
+  for (int group = 0; group < model.groups(); ++group) {
+    io::TextTable table{{"from"}};
+    for (int to = 0; to < model.states(); ++to) table.add(concatenate("to state ", to + 1));
+    table.add("mean stay");
+    std::string stay;
+    for (const CurvePoint& point : rates_and_stays(uncertainty, group)) {
+      if (point.to == 0) table.row(concatenate("state ", point.state + 1));
+      if (point.to == point.state) stay = estimate_text(point);
+      table.add(point.to == point.state ? "" : (point.value == 0 ? "0" : estimate_text(point)));
+      if (point.to + 1 == model.states()) table.add(stay);
+    }
+    out << "\nRates and stays, by the " << unit_of_waits(in_hours)
+        << (model.groups() > 1 ? concatenate(", in group ", group + 1) : "")
+        << held_at(model.transition(), uncertainty.typical_cycle(), false) << ":\n"
+        << table;
+  }
+}
+
 inline void write_transitions(std::ostream& out, const Uncertainty& uncertainty,
                               std::vector<NamedParameter> parameters) {
   const Model& model = uncertainty.model();
@@ -89,9 +122,10 @@ inline void write_transitions(std::ostream& out, const Uncertainty& uncertainty,
         << (model.groups() > 1 ? concatenate(" in group ", group + 1) : "") << held << ":\n"
         << io::state_table(average(model, group).transitions, 3);
   }
+  const bool constant = held_at(model.transition(), uncertainty.typical_cycle(), false).empty();
   std::erase_if(parameters, [&](const NamedParameter& one) {
     return one.part != NamedParameter::Part::group &&
-           (one.part != NamedParameter::Part::transition || held.empty());
+           (one.part != NamedParameter::Part::transition || constant);
   });
   if (!parameters.empty()) out << '\n' << io::parameter_table(parameters);
 }

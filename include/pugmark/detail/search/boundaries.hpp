@@ -3,6 +3,7 @@
 // Making a set of parameters fit to start from.
 
 #include <pugmark/detail/model/relabel.hpp>
+#include <pugmark/detail/pass/prepared_data.hpp>
 
 #include <algorithm>
 
@@ -24,10 +25,37 @@ inline void open_boundaries(const Model& model, Parameters& start) {
   scale(start.group_weights, 1 / sum(start.group_weights));
 }
 
-/// Makes impossible transitions merely rare, so that states can be moved about.
-inline void lift_constraints(Parameters& parameters) {
+/// Makes impossible transitions merely rare, so that states can be moved about. `baseline` is
+/// the design's.
+inline void lift_constraints(Parameters& parameters, double baseline) {
   for (Matrix& logits : parameters.logits) {
-    for (double& logit : Slice{logits}) logit = is_impossible(logit) ? -5 : logit;
+    for (double& logit : Slice{logits}) logit = is_impossible(logit) ? baseline - 5 : logit;
+  }
+}
+
+/// Adds to one move's logit in every row.
+inline void shift_logit(const Model& model, Slice logits, double by) {
+  for (Index k = 0; k < model.transition().intercepts(); ++k) logits[k] += by;
+}
+
+/// A logit that has run away has no gradient left to come back by. Constraints must be lifted.
+inline void rein_in(const PreparedData& problem, Parameters& solution, double limit) {
+  const Design& design = problem.design;
+  for (Matrix& all : solution.logits) {
+    for (Index move = 0; move < all.cols(); ++move) {
+      if (move / solution.states() == move % solution.states()) continue;
+      const Slice logits = column_of(all, move);
+      shift_logit(problem.model, logits, -design.baseline);
+      Vector whitened = times(design.whitening.forward, logits);
+      double widest = limit;
+      for (double& logit : whitened) {
+        if (design.saturated) logit = std::clamp(logit, -limit, limit);
+        widest = std::max(widest, std::abs(logit));
+      }
+      scale(whitened, limit / widest);
+      multiply(design.whitening.backward, whitened, logits);
+      shift_logit(problem.model, logits, design.baseline);
+    }
   }
 }
 

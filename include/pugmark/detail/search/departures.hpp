@@ -34,7 +34,7 @@ class Departures {
       return given[climb.number].parameters;
     Random random{seed_, static_cast<std::uint64_t>(climb.number)};
     Parameters start = draw(climb, random);
-    lift_constraints(start);
+    lift_constraints(start, problem_->design.baseline);
     if (!named) start = ordered(problem_->model, start);
     open_boundaries(problem_->model, start);
     impose_constraints(problem_->model, start);
@@ -45,7 +45,7 @@ class Departures {
     const int number = climb.number;
     if (number < std::ssize(given)) {
       GivenStart own = given[number];
-      lift_constraints(own.parameters);
+      lift_constraints(own.parameters, problem_->design.baseline);
       if (own.change == GivenStart::Change::separate_states)
         perturbations_.separate(own.parameters, own.first, own.second, random);
       if (own.change == GivenStart::Change::separate_groups)
@@ -63,12 +63,12 @@ class Departures {
     Parameters start = starts_.draw(random);
     // Later starts try transitions that already depend on the covariates.
     if (number > std::ssize(given) + 16 && random.uniform() < 0.7) {
-      lift_constraints(start);
+      lift_constraints(start, problem_->design.baseline);
       perturbations_.shake(start, random.uniform(0.5, 3), random);
     }
     // Known states have numbered the start already. Users tend to number the others by their means.
     if (!named || !problem_->observations.known.empty()) return start;
-    lift_constraints(start);
+    lift_constraints(start, problem_->design.baseline);
     start = ordered(problem_->model, start);
     return number % 4 == 1 ? start
                            : perturbations_.renumber(start, 2 * problem_->model.states(), random);

@@ -23,7 +23,8 @@ inline bool same_data(const Model& a, const Model& b) {
 inline bool can_start(const Model& smaller, const Model& larger) {
   return same_data(smaller, larger) && smaller.states() <= larger.states() &&
          larger.transition().generalises(smaller.transition()) &&
-         (smaller.states() > 1 || larger.transition().is_markov());
+         (smaller.states() > 1 ||
+          (larger.transition().is_markov() && !larger.transition().is_continuous()));
 }
 
 /// A fitted model, restated in the terms of a larger one. If it is nested in that one, the
@@ -35,7 +36,7 @@ class Embedding {
     const Problem smaller{fitted, tracks};
     const Expectations expected =
         expectations(smaller, smaller.point(), {.weights = true, .transitions = true});
-    lift_constraints(parameters_);
+    lift_constraints(parameters_, larger.design.baseline);
     restate_emissions(fitted, expected, tracks);
     restate_penalties(fitted.states());
     restate_transitions(smaller.design);

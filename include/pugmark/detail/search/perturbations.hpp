@@ -43,7 +43,7 @@ class Perturbations {
         confine_some(solution, random);
         break;
       case 2:
-        rein_in(solution, random.uniform(1, 3));
+        rein_in(*problem_, solution, random.uniform(1, 3));
         break;
       case 3:
         shake(solution, random.uniform(0.5, 2), random);
@@ -101,8 +101,8 @@ class Perturbations {
 
  private:
   void loosen(Parameters& solution, double limit) const {
-    lift_constraints(solution);
-    rein_in(solution, limit);
+    lift_constraints(solution, problem_->design.baseline);
+    rein_in(*problem_, solution, limit);
   }
 
   Vector fresh_state(Random& random) const {
@@ -130,22 +130,7 @@ class Perturbations {
   /// Sets a transition to a constant logit plus some coefficients.
   void set(Slice logits, double logit, const Vector& more) const {
     assign(logits, more);
-    for (Index k = 0; k < problem_->model.transition().intercepts(); ++k) logits[k] += logit;
-  }
-
-  /// A logit that has run away has no gradient left to come back by.
-  void rein_in(Parameters& solution, double limit) const {
-    const Design& design = problem_->design;
-    each_transition(solution, [&](Slice logits, Index, Index) {
-      Vector whitened = times(design.whitening.forward, logits);
-      double widest = limit;
-      for (double& logit : whitened) {
-        if (design.saturated) logit = std::clamp(logit, -limit, limit);
-        widest = std::max(widest, std::abs(logit));
-      }
-      scale(whitened, limit / widest);
-      multiply(design.whitening.backward, whitened, logits);
-    });
+    shift_logit(problem_->model, logits, problem_->design.baseline + logit);
   }
 
   void replace_by_split(Parameters& solution, Random& random) const {

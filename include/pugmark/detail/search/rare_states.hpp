@@ -90,7 +90,7 @@ inline GivenStart with_rare_state(const Problem& problem, Parameters best, int r
                                   const Vector& state, Index length) {
   const Model& model = problem.model;
   const Index n = model.states();
-  lift_constraints(best);
+  lift_constraints(best, problem.design.baseline);
   set_all(column_of(best.emission, replaced), 0);  // its effects
   for (std::size_t s = 0; s < model.streams().size(); ++s)
     std::copy_n(&state[model.offset(s)], model.streams()[s]->size(),
@@ -102,7 +102,7 @@ inline GivenStart with_rare_state(const Problem& problem, Parameters best, int r
       if (enters == (move / n == replaced)) continue;
       set_all(column_of(logits, move), 0);
       std::fill_n(&logits(0, move), model.transition().intercepts(),
-                  -std::log(enters ? problem.rows() : length));
+                  problem.design.baseline - std::log(enters ? problem.rows() : length));
     }
   }
   open_boundaries(model, best);

@@ -41,10 +41,9 @@ class Starts {
   /// States from equal shares of the first stream, in order, which mostly persist.
   [[nodiscard]] Parameters even() const {
     Parameters start = from_labels(cut(column_of(scores_, 0), Vector::Ones(states())), 0.01);
-    set_transitions(start, [&](Index, Index, Index) { return std::log(0.2 / (states() - 1)); });
-    for (Index g = 0; g < std::ssize(start.logits); ++g) {  // equal groups would stay equal
-      scale(start.logits[g], 1 + 0.5 * static_cast<double>(g));
-    }
+    set_transitions(start, [&](Index group, Index, Index) {  // equal groups would stay equal
+      return std::log(0.2 / (states() - 1)) * (1 + 0.5 * static_cast<double>(group));
+    });
     for (int state = 0; state < states(); ++state) set_dwell(problem_->model, start, state, 4);
     impose_constraints(problem_->model, start);
     return start;
@@ -261,7 +260,9 @@ class Starts {
       for (Index column = 0; column < start.logits[g].cols(); ++column) {
         const Index from = column / states();
         if (from == column % states()) continue;
-        const double value = start.origins() < states() ? 0 : logit(g, from, column % states());
+        const double value = start.origins() < states()
+                                 ? 0
+                                 : problem_->design.baseline + logit(g, from, column % states());
         for (Index k = 0; double& coefficient : column_of(start.logits[g], column)) {
           if (!is_impossible(coefficient)) coefficient = k < intercepts ? value : 0;
           ++k;

@@ -19,7 +19,8 @@ inline void require_finished(const Fit& fit, bool force) {
 
 /// Whether the data gives the log-likelihood that the fit had.
 inline bool is_own_data(const FitSummary& fit, const Problem& problem) {
-  return std::abs(Likelihood{problem}(problem.point()) - fit.log_likelihood) < 1e-3;
+  const double own = fit.pooling.draws > 0 ? fit.pooling.first_log_likelihood : fit.log_likelihood;
+  return std::abs(Likelihood{problem}(problem.point()) - own) < 1e-3;
 }
 
 /// Intervals and tests hold only at a maximum of the data's likelihood.
@@ -28,6 +29,15 @@ inline void require_own_data(const Fit& fit, const Problem& problem) {
     throw InputError("this is not the data that ", fit.name,
                      " was fitted to, or it has changed since; give that data, or fit again");
   if (!fit.converged()) throw InputError(fit.name, " did not converge: ", fit.message);
+}
+
+/// For what refits or tests on the data as if it were exact.
+inline void require_exact_data(const Fit& fit, const Data& data) {
+  if (fit.pooling.draws > 0 || data.imputations.count > 0)
+    throw io::OptionError("this would ignore the location error that ", fit.name,
+                          " is pooled over; read its intervals, or compare models with ",
+                          option::select);
+  require_own_data(fit, Problem{fit.model, data.tracks});
 }
 
 /// The model with intercepts for the data's unseen individuals. Unless forced, it refuses data that

@@ -15,10 +15,10 @@ namespace pugmark::inline PUGMARK_ISA::study::detail {
 
 /// Dates, an interval and a longest gap also apply to a table that has no positions.
 inline bool asks_for_preparation(const io::Sheet& sheet, const Recipe& r) {
-  const auto is_limit = [](const std::string& date) { return !date.empty() && date != none; };
+  const auto is_given = [](const std::string& text) { return !text.empty() && text != none; };
   return !(r.lon + r.x + r.goal).empty() || r.tolerance || r.max_speed ||
-         r.interpolate.value_or(false) ||
-         ((is_limit(r.from) || is_limit(r.to) || r.interval || r.max_gap) &&
+         r.interpolate.value_or(false) || r.imputations > 0 || is_given(r.location_error) ||
+         ((is_given(r.from) || is_given(r.to) || r.interval || r.max_gap) &&
           position_columns(sheet, r));
 }
 
@@ -37,10 +37,42 @@ inline bool needs_preparation(const io::Sheet& sheet, const Recipe& recipe, cons
                         " nor positions to derive them from; ", how_to_go_on(sheet));
 }
 
+/// Whether some of a sheet's files hold fixes, and all the others streams, to be matched by time.
+inline bool joins_streams_to_fixes(const io::Sheet& sheet, const Recipe& recipe,
+                                   const Words& streams) {
+  const auto file = sheet.file_column();
+  if (!file || sheet.find("step") || std::ranges::count(streams, "step") == 0 ||
+      locating_of(recipe) == Locating::never)
+    return false;
+  const auto position = position_columns(sheet, recipe);
+  if (!position) return false;
+  const Labels files = sheet.labels(*file);
+  std::vector<unsigned> kinds(files.levels.size());
+  const auto mark = [&](Index column, unsigned kind) {
+    std::string room;
+    for (Index row = 0; row < sheet.rows(); ++row) {
+      if (files.codes[row] >= 0 && !sheet.cell(row, column, room).empty())
+        kinds[files.codes[row]] |= kind;
+    }
+  };
+  mark(position->x, 1);
+  for (const std::string& name : streams) {
+    if (const auto column = sheet.find(name)) mark(*column, 2);
+  }
+  const Index of_streams = std::ranges::count(kinds, 2U);
+  return of_streams > 0 && of_streams + std::ranges::count(kinds, 1U) == std::ssize(kinds);
+}
+
 inline Rows rows_of_fixes(const Filter& kept, Recipe recipe, const DataRecord& saved,
-                          Notebook& notebook) {
+                          const Words& streams, Notebook& notebook) {
   const io::Sheet& sheet = kept.sheet;
-  PreparedFixes fixes = prepare_fixes(kept, recipe, saved, notebook);
+  Locating locating = locating_of(recipe);
+  if (locating == Locating::if_noisy && std::ranges::none_of(streams, [](const std::string& name) {
+        return name == "step" || name == "angle";
+      }))
+    locating = Locating::never;
+  if (sheet.has_unlike_files()) locating = Locating::always;
+  PreparedFixes fixes = prepare_fixes(kept, recipe, saved, locating, notebook);
   if (fixes.geographic && fixes.keys.calendar) fixes.add_solar_hour();
   Table table = sheet.empty_table().take(fixes.source);
   for (const char* name : {"id", "track", "step", "angle"})
@@ -64,7 +96,8 @@ inline Rows rows_of_fixes(const Filter& kept, Recipe recipe, const DataRecord& s
           .source = std::move(fixes.source),
           .padded = inserted,
           .inserted = inserted,
-          .setting = std::move(setting)};
+          .setting = std::move(setting),
+          .draws = std::move(fixes.draws)};
 }
 
 /// A file's own `hour` and its like keep their names. A model that was fitted to prepared fixes has
@@ -100,18 +133,25 @@ inline void compare_with_saved(const Rows& rows, const Recipe& saved, Notebook& 
 }
 
 /// `saved` is the record of the model that is being applied, and empty for a fit.
-inline Rows arrange_rows(const io::Sheet& whole, const Recipe& given, const DataRecord& saved,
-                         const Words& streams, Notebook& notebook) {
+inline Rows arrange_rows(const io::Sheet& sheet, const Recipe& given, const DataRecord& saved,
+                         const Words& streams, bool continuous, Notebook& notebook) {
   checkpoint(notebook.control(), Task::preparing);
+  const io::Sheet whole =
+      joins_streams_to_fixes(sheet, given, streams) ? sheet.with_unlike_files() : sheet;
   const Filter kept{whole, given, saved.recipe, notebook};
   Recipe recipe = given;
   recipe.where = kept.conditions;
   inherit_columns(whole, recipe, saved);
   inherit_settings(recipe, saved.recipe);
-  const bool from_fixes =
-      needs_preparation(kept.sheet, recipe, saved, streams) || asks_for_preparation(whole, given);
-  Rows rows = from_fixes ? rows_of_fixes(kept, recipe, saved, notebook)
-                         : rows_of_table(kept, given, recipe, saved, streams, notebook);
+  const bool from_fixes = needs_preparation(kept.sheet, recipe, saved, streams) ||
+                          (!continuous && asks_for_preparation(whole, given));
+  if (continuous && (from_fixes || given.interval || given.imputations > 0))
+    throw io::OptionError(option::continuous_time,
+                          " is for columns that are observed at their own times, and not for steps "
+                          "or a grid; name those columns with ",
+                          option::streams, ", or leave it out");
+  Rows rows = from_fixes ? rows_of_fixes(kept, recipe, saved, streams, notebook)
+                         : rows_of_table(kept, given, recipe, saved, streams, continuous, notebook);
   settle_own_columns(rows, saved);
   if (!saved.clock.empty() && !rows.record.clock.empty() && saved.clock != rows.record.clock)
     notebook.fact(Note::Kind::recipe, "The model's clock was ", saved.clock,
@@ -129,6 +169,7 @@ inline Rows arrange_rows(const io::Sheet& whole, const Recipe& given, const Data
   for (std::int32_t row = 0; row < rows.tracks.rows(); ++row) {
     if (!rows.padded[row]) rows.track_rows[kept.origins[rows.source[row]]] = row;
   }
+  for (const auto& [member, row] : rows.members()) rows.track_rows[kept.origins[member]] = row;
   return rows;
 }
 

@@ -4,6 +4,7 @@
 #include <pugmark/study/plan.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ inline void warn_of_search(const FitSummary& fit, bool own_data, Notes& notes) {
                 "This is not the data that the model was fitted to, so no intervals are given.");
   if (!fit.message.empty())
     add_warning(notes, Note::Kind::convergence, "The fit did not converge: ", fit.message, ".");
+  if (const auto& [draws, fits, first] = fit.pooling; 10 * fits < 9 * draws)
+    add_warning(notes, Note::Kind::convergence, "The fits to ", draws - fits, " of ", draws,
+                " imputations did not converge, and are left out, so the intervals may be too "
+                "narrow. Try fewer states.");
   if (own_data && fit.evidence.reached_best < std::min(3, fit.evidence.fits))
     add_warning(notes, Note::Kind::convergence,
                 "Fewer than three fits reached this maximum, so a better one may exist. Raise ",
@@ -42,6 +47,23 @@ inline void warn_of_swapped_states(const Model& model, Notes& notes) {
                 "', so the states do not mean what they do for the others. Try one intercept for "
                 "all states, with ",
                 option::share, ".");
+  }
+}
+
+/// Of the states whose steps are, on average in logs, shorter than their positions are uncertain.
+inline void warn_of_unseen_steps(const Data& data, const Matrix& probabilities, Notes& notes) {
+  const Numbers& steps = data.tracks.table().numbers("step");
+  for (Index state = 0; state < probabilities.cols(); ++state) {
+    double excess = 0;
+    for (Index row = 0; row < probabilities.rows(); ++row) {
+      const double own =
+          std::log(steps[row] / std::hypot(data.setting.sd_x[row], data.setting.sd_y[row]));
+      excess += std::isfinite(own) ? probabilities(row, state) * own : 0;
+    }
+    if (excess < 0)
+      add_warning(notes, Note::Kind::states, "The steps of state ", state + 1,
+                  " are shorter than the fixes can measure. Read it as little movement, and do "
+                  "not report its steps or turns.");
   }
 }
 

@@ -24,6 +24,8 @@ inline void inherit_columns(const io::Sheet& sheet, Recipe& recipe, const DataRe
   };
   if (present(saved.id) && !record.found_id) inherit(recipe.id, saved.id);
   if (present(saved.track)) inherit(recipe.track, saved.track);
+  if (present(saved.location_error) || io::plain_number(saved.location_error))
+    inherit(recipe.location_error, saved.location_error);
   if (std::ranges::all_of(saved.time, present)) inherit(recipe.time, saved.time);
   if (!recipe.time.empty() && recipe.time == saved.time) {
     inherit(recipe.time_format, saved.time_format);
@@ -44,6 +46,8 @@ inline void inherit_settings(Recipe& recipe, const Recipe& saved) {
   inherit(recipe.tolerance, saved.tolerance);
   inherit(recipe.max_speed, saved.max_speed);
   inherit(recipe.interpolate, saved.interpolate);
+  if (!recipe.interpolate.value_or(false)) inherit(recipe.imputations, saved.imputations);
+  inherit(recipe.seed, saved.seed);
   inherit(recipe.goal, saved.goal);
   inherit(recipe.keep_outliers, saved.keep_outliers);
   inherit(recipe.missing_values, saved.missing_values);

@@ -62,6 +62,10 @@ inline Tracks invented_tracks(const Fit& fit, Index tracks, Index rows) {
   table.set({"id", std::move(id)});
   table.set(Column::of_timestamps("timestamp", std::move(time)));
   add_covariates(model, step, rows, table);
+  if (const std::string& waits = model.transition().wait_column(); !waits.empty()) {
+    table.set({waits, Numbers(table.rows(), seconds / 3600)});
+    table.set({"log_elapsed", Numbers(table.rows(), std::log(seconds / 3600))});
+  }
   Names lacking = model.covariates();
   std::erase_if(lacking, [&](const std::string& name) { return table.has(name); });
   if (!lacking.empty())

@@ -32,7 +32,8 @@ inline std::vector<bool> flags_of(const io::Sheet& sheet, Index column, bool yes
 class Marks {
  public:
   /// `x` is missing in the rows without a position.
-  Marks(const Filter& kept, const Numbers& x, bool keep_outliers) : sheet_(&kept.sheet) {
+  Marks(const Filter& kept, const Numbers& x, bool keep_outliers, bool keep_sensors)
+      : sheet_(&kept.sheet) {
     const io::Sheet& sheet = kept.sheet;
     std::vector<bool> valid(sheet.rows());
     for (Index column = 0; const std::string& name : sheet.names()) {
@@ -57,17 +58,43 @@ class Marks {
     }
     for (Index column = 0; column < std::ssize(sheet.names()); ++column) {
       const io::detail::ColumnName name{sheet.names()[column]};
-      if (!kept.has_condition_on(column) && name.contains({"sensor", "type", "source", "method"}) &&
-          io::detail::ColumnName::is_made_of(
+      if (!name.contains({"sensor", "type", "source", "method"}) ||
+          !io::detail::ColumnName::is_made_of(
               name.key, {"sensor", "type", "source", "method", "location", "loc", "position", "fix",
                          "data", "id", "name"}))
+        continue;
+      if (keep_sensors) {
+        note_sensors(column, name.key.starts_with("sensor"));
+      } else if (!kept.has_condition_on(column)) {
         keep_one_sensor(column, name.key.starts_with("sensor"), x);
+      }
     }
   }
 
   Labels reasons;  ///< without codes if no row is marked
+  Labels
+      sensors;  ///< if they are all kept and a column names them, with every kind of GPS as "GPS"
 
  private:
+  static bool is_gps(const std::string& label) {
+    return io::detail::ColumnName{label}.contains({"gps", "fastloc", "gnss"});
+  }
+  static bool is_other_sensor(const std::string& label) {
+    return io::detail::ColumnName{label}.contains({"argos", "doppler", "vhf", "geoloc", "accel"});
+  }
+
+  void note_sensors(Index column, bool named_as_sensor) {
+    constexpr std::size_t most = 10;
+    Labels own = sheet_->labels(column);
+    if (own.levels.size() > most || !sensors.codes.empty() ||
+        !(named_as_sensor || std::ranges::any_of(own.levels, is_gps) ||
+          std::ranges::any_of(own.levels, is_other_sensor)))
+      return;
+    io::detail::rename_levels(
+        own, [](const std::string& label) { return is_gps(label) ? "GPS" : label; });
+    sensors = std::move(own);
+  }
+
   template <class Predicate>
   void mark(std::string reason, Predicate applies) {
     const auto code = static_cast<std::int32_t>(reasons.levels.size());
@@ -82,19 +109,16 @@ class Marks {
   /// Sensors differ in their error and their schedule. GPS is kept, or else the one with the most
   /// positions.
   void keep_one_sensor(Index column, bool named_as_sensor, const Numbers& x) {
-    const Labels sensors = sheet_->labels(column);
-    const auto is = [&](std::size_t k, io::detail::WordList words) {
-      return io::detail::ColumnName{sensors.levels[k]}.contains(words);
-    };
-    std::vector<Index> positions(sensors.levels.size());
+    const Labels labels = sheet_->labels(column);
+    std::vector<Index> positions(labels.levels.size());
     for (Index row = 0; row < sheet_->rows(); ++row) {
-      if (sensors.codes[row] >= 0 && !is_missing(x[row])) ++positions[sensors.codes[row]];
+      if (labels.codes[row] >= 0 && !is_missing(x[row])) ++positions[labels.codes[row]];
     }
     std::vector<bool> kept(positions.size());
     bool other_sensor = named_as_sensor;
     for (std::size_t k = 0; k < kept.size(); ++k) {
-      kept[k] = is(k, {"gps", "fastloc", "gnss"}) && positions[k] > 0;
-      other_sensor = other_sensor || is(k, {"argos", "doppler", "vhf", "geoloc", "accel"});
+      kept[k] = is_gps(labels.levels[k]) && positions[k] > 0;
+      other_sensor = other_sensor || is_other_sensor(labels.levels[k]);
     }
     const bool has_gps = std::ranges::count(kept, true) > 0;
     if (kept.size() < 2 || !other_sensor || (!has_gps && !named_as_sensor)) return;
@@ -107,12 +131,12 @@ class Marks {
     const std::string& name = sheet_->names()[column];
     if ((has_gps ? 5 : 1.25) * static_cast<double>(used) < static_cast<double>(all))
       throw io::OptionError(sheet_->source(), ": column '", name, "' mixes the sensors ",
-                            quoted_list(sensors.levels), ", and '", sensors.levels[first],
+                            quoted_list(labels.levels), ", and '", labels.levels[first],
                             "' has only ", used, " of ", all, " positions; choose, as with ",
-                            option::where(name + "=" + sensors.levels[most]),
+                            option::where(name + "=" + labels.levels[most]),
                             ", or repeat that to use several");
-    mark(concatenate("of another sensor than '", sensors.levels[first], "' in '", name, "'"),
-         [&](Index row) { return sensors.codes[row] >= 0 && !kept[sensors.codes[row]]; });
+    mark(concatenate("of another sensor than '", labels.levels[first], "' in '", name, "'"),
+         [&](Index row) { return labels.codes[row] >= 0 && !kept[labels.codes[row]]; });
   }
 
   const io::Sheet* sheet_;

@@ -49,6 +49,10 @@ inline io::Json record_json(const DataRecord& record) {
     json["position"] = Names{recipe.lon + recipe.x, recipe.lat + recipe.y};
     json["geographic"] = !recipe.lon.empty();
     json["interpolate"] = recipe.interpolate.value_or(false);
+    if (recipe.imputations != 0)
+      json["imputations"] =
+          recipe.imputations ? io::Json(*recipe.imputations) : io::Json("if needed");
+    if (recipe.imputations > 0) json["seed"] = recipe.seed.value_or(1);
   }
   if (record.reprepared) json["reprepared"] = true;
   put_number("tolerance", recipe.tolerance);
@@ -56,6 +60,7 @@ inline io::Json record_json(const DataRecord& record) {
   put_number("max_speed", recipe.max_speed);
   put("from", recipe.from);
   put("to", recipe.to);
+  put("location_error", recipe.location_error);
   put("goal", recipe.goal);
   put("lengths", recipe.lengths);
   put("state_names", recipe.state_names);
@@ -111,6 +116,11 @@ inline DataRecord record_of(const io::Json& json) {
   get("where", recipe.where);
   get("from", recipe.from);
   get("to", recipe.to);
+  get("location_error", recipe.location_error);
+  get_optional("seed", recipe.seed);
+  if (const io::Json count = json.value("imputations", io::Json(0));
+      record.prepared && count != "if needed")
+    recipe.imputations = count.get<int>();
   get("goal", recipe.goal);
   get("lengths", recipe.lengths);
   get("state_names", recipe.state_names);

@@ -2,10 +2,13 @@
 
 #include <pugmark/detail/io/column_kinds.hpp>
 #include <pugmark/detail/study/columns.hpp>
+#include <pugmark/detail/study/fixes.hpp>
 #include <pugmark/study/data.hpp>
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,6 +31,13 @@ struct Rows {
   RowList track_rows{};          ///< this and the rest are as in Data
   std::vector<bool> stalled{};
   Setting setting{};
+  Draws draws{};
+
+  /// The rows of the sheet that fall in each row's step, if that can be several.
+  [[nodiscard]] std::span<const std::array<std::int32_t, 2>> members() const {
+    if (!draws.located) return {};
+    return draws.located->members;
+  }
 
   /// Whether a name stands for a column that was worked out, and not for one of the sheet's.
   [[nodiscard]] bool is_derived(std::string_view name) const {
@@ -64,7 +74,11 @@ struct Rows {
     Table whole;
     whole.set(as_labels ? Column{name, sheet.labels(column)}
                         : Column{name, io::detail::numbers_or_hours(sheet, column)});
-    Column taken = whole.take(source).extract(name);
+    RowList first_values = source;
+    for (const auto& [member, row] : members() | std::views::reverse) {
+      if (whole.columns()[0].has_value(member)) first_values[row] = member;
+    }
+    Column taken = whole.take(first_values).extract(name);
     taken.erase([&](Index row) { return padded[row]; });
     return taken;
   }
@@ -75,8 +89,30 @@ struct Rows {
   [[nodiscard]] Data finish(Notes notes) && {
     record.source = sheet.source();
     record.rows = tracks.rows();
-    return {std::move(tracks),  std::move(track_rows), std::move(stalled),
-            std::move(setting), std::move(record),     std::move(notes)};
+    Imputations all = draws.located ? imputations() : Imputations{};
+    return {all.count > 0 ? all.draw(0) : std::move(tracks),
+            std::move(track_rows),
+            std::move(stalled),
+            std::move(setting),
+            std::move(record),
+            std::move(notes),
+            std::move(all)};
+  }
+
+ private:
+  /// The tracks as they are loaded, with what depends on the positions replaced in each.
+  [[nodiscard]] Imputations imputations() const {
+    Words names{"step", "angle"};
+    for (const char* name : {"x", "y", "goal"}) {
+      if (tracks.table().has(name) && is_derived(name)) names.emplace_back(name);
+    }
+    return {draws.located->draws(), [names, columns = draws.columns,
+                                     all = std::make_shared<const Tracks>(tracks)](int number) {
+              const Tracks drawn = columns(number, names.size() > 2);
+              Tracks own = *all;
+              for (const std::string& name : names) own.set(drawn.table().column(name));
+              return own;
+            }};
   }
 };
 

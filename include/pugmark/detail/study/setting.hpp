@@ -29,7 +29,9 @@ inline Setting setting_of(const PreparedFixes& fixes) {
           .time = time,
           .hour = hours_of(time),
           .interval = fixes.interval,
-          .own_steps = true};
+          .own_steps = true,
+          .sd_x = table.has("sd_x") ? table.numbers("sd_x") : Numbers{},
+          .sd_y = table.has("sd_y") ? table.numbers("sd_y") : Numbers{}};
 }
 
 /// prepare() writes degrees as x and y, and their steps then are not planar distances.

@@ -11,6 +11,27 @@
 
 namespace pugmark::inline PUGMARK_ISA::study::detail {
 
+/// The column with the time since the row before.
+inline constexpr const char* elapsed = "elapsed";
+
+/// Adds `elapsed` and `log_elapsed`, unless they `yield` to columns of the sheet. A track's first
+/// row gets the median, which suits an effect on its emissions.
+inline void add_waits(const io::Sheet& sheet, const pugmark::detail::Series& series, double unit,
+                      bool yield, Table& derived) {
+  Numbers waits(series.time.size(), missing);
+  Numbers positive;
+  for (std::size_t row = 1; row < waits.size(); ++row) {
+    if (series.track[row] == series.track[row - 1])
+      waits[row] = (series.time[row] - series.time[row - 1]) / unit;
+    if (waits[row] > 0) positive.push_back(waits[row]);
+  }
+  std::ranges::replace_if(waits, is_missing,
+                          positive.empty() ? 1 : pugmark::detail::order_statistic(positive, 0.5));
+  if (!yield || !sheet.find(elapsed)) derived.set({elapsed, waits});
+  for (double& wait : waits) wait = std::log(wait);
+  if (!yield || !sheet.find("log_elapsed")) derived.set({"log_elapsed", std::move(waits)});
+}
+
 /// How a table's rows follow each other.
 struct Spacing {
   double interval = missing;  ///< unless they are events
@@ -40,7 +61,10 @@ inline bool holds_events(const io::Sheet& sheet, const Words& streams) {
 /// `recipe` has what was `given`, and any model's settings.
 inline Spacing spacing_of(const io::Sheet& sheet, const Keys& keys,
                           const pugmark::detail::Trails& trails, const Recipe& given,
-                          const Recipe& recipe, const Words& streams) {
+                          const Recipe& recipe, const Words& streams, bool continuous) {
+  if (continuous && keys.time.empty() && !sheet.find(elapsed))
+    throw io::OptionError(
+        "a chain in continuous time needs the rows' times; name their column with ", option::time);
   if (keys.time.empty()) return {1, keys.table.has("frame") ? 24 : infinity};
   if (sheet.find("track") && sheet.find("dive") && sheet.find("surface"))
     return {missing, recipe.max_gap.value_or(infinity)};  // dives() has split them
@@ -48,12 +72,15 @@ inline Spacing spacing_of(const io::Sheet& sheet, const Keys& keys,
   const bool events = holds_events(sheet, streams);
   const bool repeats = cadence.repeated_share >= 0.1;
   const std::string columns = quoted_list(names_of(sheet, keys.time));
-  if (repeats && !events && !is_coarse(trails, cadence.commonest))
-    throw io::OptionError(sheet.source(), ": ", std::round(100 * cadence.repeated_share),
-                          "% of the rows repeat another's time in ", columns,
-                          "; name the individual with ", option::id,
-                          ", or keep one kind of row with ", option::where,
-                          ", or to take them in the order of the file, give ", option::time(none));
+  if (repeats && (continuous || (!events && !is_coarse(trails, cadence.commonest))))
+    throw io::OptionError(
+        sheet.source(), ": ", std::round(100 * cadence.repeated_share),
+        "% of the rows repeat another's time in ", columns, "; name the individual with ",
+        option::id, ", or keep one kind of row with ", option::where,
+        continuous
+            ? io::Message{}
+            : io::Message{", or to take them in the order of the file, give ", option::time(none)});
+  if (continuous) return {missing, recipe.max_gap.value_or(infinity)};
   double interval = events || repeats ? missing : cadence.interval;
   if (recipe.interval && !repeats && (given.interval || !events)) {
     const bool other = std::abs(cadence.commonest / *recipe.interval - 1) > 0.05;
@@ -95,7 +122,8 @@ inline Tracks keyed_tracks(const io::Sheet& sheet, const Keys& keys,
 }
 
 inline Rows rows_of_table(const Filter& kept, const Recipe& given, Recipe recipe,
-                          const DataRecord& saved, const Words& streams, Notebook& notebook) {
+                          const DataRecord& saved, const Words& streams, bool continuous,
+                          Notebook& notebook) {
   const io::Sheet& sheet = kept.sheet;
   if (const auto dives = dives_of_log(sheet);
       dives && !kept.has_condition_on(sheet.index(dives->column)))
@@ -121,7 +149,7 @@ inline Rows rows_of_table(const Filter& kept, const Recipe& given, Recipe recipe
   require_most_rows(sheet, keys, account);
   if (trails.list.empty())
     throw InputError("there is no data: no row is within the dates asked for");
-  const Spacing spacing = spacing_of(sheet, keys, trails, given, recipe, streams);
+  const Spacing spacing = spacing_of(sheet, keys, trails, given, recipe, streams, continuous);
   pugmark::detail::Series series =
       pugmark::detail::series_of(trails, spacing.interval, spacing.max_gap, account);
 
@@ -131,6 +159,9 @@ inline Rows rows_of_table(const Filter& kept, const Recipe& given, Recipe recipe
                })});
   Tracks tracks = keyed_tracks(sheet, keys, series, derived.labels("id"), account.long_gaps > 0);
   if (keys.calendar) derived.set({"hour", hours_of(series.time)});
+  const bool in_hours = timed && (keys.calendar || !recipe.time_unit.empty());
+  if (!keys.time.empty() && is_missing(spacing.interval))
+    add_waits(sheet, series, in_hours ? 3600 : 1, !continuous, derived);
   Rows rows{sheet,
             {.recipe = std::move(recipe), .found_id = keys.found_id, .clock = keys.clock},
             keys.id,
@@ -148,6 +179,7 @@ inline Rows rows_of_table(const Filter& kept, const Recipe& given, Recipe recipe
   }
   rows.setting = setting_of(rows, keys.calendar ? std::move(series.time) : Numbers{},
                             timed ? spacing.interval : missing);
+  rows.setting.elapsed_in_hours = in_hours;
   if (account.kept < account.rows_read || account.inserted + account.long_gaps > 0)
     rows.record.notes = account.lines();
   rows.record.notes.push_back(concatenate(
@@ -159,7 +191,7 @@ inline Rows rows_of_table(const Filter& kept, const Recipe& given, Recipe recipe
       ", as ", counted(std::ssize(rows.tracks.tracks()), "track"), " of ",
       counted(std::ssize(rows.tracks.individuals()), "individual"), "."));
   for (const std::string& line : rows.record.notes) notebook.fact(Note::Kind::rows, line);
-  if (is_missing(spacing.interval) && account.long_gaps > 0)
+  if (is_missing(spacing.interval) && account.long_gaps > 0 && spacing.max_gap < infinity)
     notebook.add({Note::Kind::rows, Note::Severity::hint,
                   io::Message{"The rows are events, and a gap is long from ",
                               option::max_gap(duration_text(std::round(spacing.max_gap))), "."}});

@@ -14,7 +14,8 @@
 namespace pugmark::detail {
 
 /// The usual advance from row to row of a column that repeats after `period`.
-inline double infer_time_step(const Tracks& tracks, const std::string& column, double period) {
+inline double infer_time_step(const Tracks& tracks, const std::string& column, double period,
+                              bool irregular = false) {
   const Numbers& time = tracks.table().numbers(column);
   std::vector<double> steps;
   for (const auto& track : tracks.tracks()) {
@@ -25,8 +26,8 @@ inline double infer_time_step(const Tracks& tracks, const std::string& column, d
     }
   }
   if (steps.empty()) return 0;
-  // Whole hours that label more frequent rows advance only on average.
-  if (4 * std::ranges::count(steps, 0.0) > std::ssize(steps)) {
+  // Whole hours that label more frequent rows advance only on average, as do irregular times.
+  if (irregular || 4 * std::ranges::count(steps, 0.0) > std::ssize(steps)) {
     return std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size());
   }
   std::nth_element(steps.begin(), steps.begin() + std::ssize(steps) / 2, steps.end());
@@ -36,7 +37,9 @@ inline double infer_time_step(const Tracks& tracks, const std::string& column, d
 /// The usual advance of a formula's cycle; 0 without one.
 inline double infer_time_step(const Formula& formula, const Tracks& tracks) {
   const auto& cycle = formula.cycle();
-  return cycle ? infer_time_step(tracks, cycle->column, cycle->period) : 0;
+  return cycle
+             ? infer_time_step(tracks, cycle->column, cycle->period, !formula.wait_column().empty())
+             : 0;
 }
 
 /// Where the cycle begins that `time` is in. That is 0 unless a trend tells the cycles apart.

@@ -66,6 +66,7 @@ struct DesignTerms {
   std::vector<std::array<Index, 2>> overlaps;
   std::vector<Index> places;  ///< of each term among those that are not minor, or -1
   Index sampling_stride = 1;  ///< one row in this many still tells enough of every term
+  Numbers waits{};            ///< for each row of the terms, if the chain is in continuous time
 };
 
 /// A chain's formula applied to tracks. Rows with the same terms share a class, and so one
@@ -83,6 +84,8 @@ struct Design : DesignTerms {
   RowList moves;           ///< as in ChainBlock
   Index starts = 1;        ///< how many different initial distributions there are
   Index cycle_length = 0;  ///< how many matrices define each, if they are stationary
+  /// The predictor at which a move comes about once in a row. Starting values are relative to it.
+  double baseline = 0;
 
   /// `time_step` matters to stationary initial distributions only.
   Design(const Formula& formula, const Tracks& tracks, bool stationary, double time_step) {
@@ -94,16 +97,17 @@ struct Design : DesignTerms {
     const Matrix cycles =
         stationary ? start_cycles(formula, covariates, tracks, time_step) : Matrix(raw.rows(), 0);
 
-    terms = Matrix::Zero(classes + cycles.cols() + padding, raw.rows());
+    terms = Matrix::Zero(classes + cycles.cols() + padding, std::ssize(formula.terms()));
     Vector weights = Vector::Zero(terms.rows());
 
     for (Index item = 0; item < classes + cycles.cols(); ++item) {
-      for (Index k = 0; k < raw.rows(); ++k)
+      for (Index k = 0; k < terms.cols(); ++k)
         terms(item, k) = item < classes ? raw(k, item) : cycles(k, item - classes);
       weights[item] = item < classes ? sizes[item] : 1;
     }
     whitening = whiten(terms, weights, [&](Index term) { return formula.is_penalised(term); });
-    saturated = formula.intercepts() == raw.rows();
+    saturated = formula.intercepts() == terms.cols();
+    if (!formula.wait_column().empty()) take_waits(raw);
     for (const Smooth& smooth : formula.smooths()) {
       if (smooth.levels_of.empty())
         to_principal_terms(terms, weights,
@@ -114,6 +118,17 @@ struct Design : DesignTerms {
   }
 
  private:
+  /// A stationary start is the same after any wait, so it gets the usual one: their geometric mean.
+  void take_waits(const Matrix& raw) {
+    const auto wait = raw.row(terms.cols());
+    double count = 0;
+    for (const std::int32_t own : moves) {
+      if (own >= 0 && wait[own] > 0) baseline -= (std::log(wait[own]) + baseline) / ++count;
+    }
+    waits.assign(wait.begin(), wait.end());
+    waits.resize(terms.rows(), std::exp(-baseline));
+  }
+
   void find_overlaps() {
     for (Index k = 0, next = 0; k < terms.cols(); ++k) {
       places.push_back(whitening.minor[k] ? -1 : next++);

@@ -91,6 +91,16 @@ class Formula {
     arrange();
   }
 
+  /// Makes it read each row's wait too, which has no term: basis() writes it after them.
+  void set_wait_column(std::string column) {
+    wait_column_ = std::move(column);
+    arrange();
+  }
+  [[nodiscard]] const std::string& wait_column() const { return wait_column_; }
+
+  /// How many numbers basis() writes.
+  [[nodiscard]] Index basis_size() const { return std::ssize(terms_) + (wait_input_ < 0 ? 0 : 1); }
+
   /// The columns whose numeric terms get the index of a level, with those levels.
   [[nodiscard]] const Levels& as_index() const { return indexed_; }
 
@@ -169,11 +179,16 @@ class Formula {
       if (!part.by_level)
         std::copy(output.begin() + part.dropped, output.end(), terms + part.first_term);
     }
+    if (wait_input_ < 0) return;
+    if (inputs[wait_input_] < 0)
+      throw InputError("column '", wait_column_, "', ", place(), ": ", inputs[wait_input_],
+                       " is negative, which a wait cannot be; sort the rows by time");
+    terms[terms_.size()] = inputs[wait_input_];
   }
 
   /// The terms (down) for each column of `inputs`. `place(column)` names one that is refused.
   [[nodiscard]] Matrix basis(const Matrix& inputs, FunctionRef<std::string(Index)> place) const {
-    Matrix result(std::ssize(terms_), inputs.cols());
+    Matrix result(basis_size(), inputs.cols());
     for (Index item = 0; item < inputs.cols(); ++item)
       basis(inputs.data() + item * inputs.rows(), &result(0, item), [&] { return place(item); });
     return result;
@@ -274,6 +289,7 @@ class Formula {
       }
       part.places = locate_inputs(own, inputs_);
     }
+    wait_input_ = wait_column_.empty() ? -1 : locate_inputs({{wait_column_}}, inputs_).front();
     covariates_ = columns_of(inputs_);
     levels_.clear();
     for (const std::string& column : covariates_) {
@@ -298,6 +314,8 @@ class Formula {
   std::vector<LevelTerms> level_terms_;
   Index intercepts_ = 1;
   std::optional<Cycle> cycle_;
+  std::string wait_column_;
+  Index wait_input_ = -1;
 };
 
 /// How all these formulas together read their columns.
