@@ -2,9 +2,10 @@ find_package(Catch2 REQUIRED)
 
 set(all_suites numeric emission transition inference input fit search selection groups uncertainty
                diagnostics coverage preparation io times model_file docs reference movehmm effects families dwell constraints
-               chains clock progress smooths levels zeros curves checks forecast scale random_models fuzz study stretches sparse)
+               chains clock progress smooths levels zeros curves checks forecast scale random_models fuzz study stretches sparse
+               continuous location)
 if(NOT TARGET pugmark::io)
-  list(REMOVE_ITEM all_suites io times model_file docs chains clock reference movehmm random_models fuzz study)
+  list(REMOVE_ITEM all_suites io times model_file docs chains clock reference movehmm random_models fuzz study continuous)
 endif()
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
@@ -80,7 +81,7 @@ if(NOT PUGMARK_SUITES)
 endif()
 
 if(PUGMARK_COMMAND)
-  set(command_suites command command_models outputs mishaps raw_files cases recipe reading herds gis)
+  set(command_suites command command_models outputs mishaps raw_files cases recipe reading herds gis irregular)
   list(TRANSFORM command_suites APPEND _test.cpp OUTPUT_VARIABLE command_sources)
   target_sources(pugmark_tests PRIVATE ${command_sources})
   set_source_files_properties(${command_sources} PROPERTIES UNITY_GROUP command)

@@ -36,7 +36,13 @@ draw_densities <- function(table, axes) {
 draw_tracks <- function(table, axes) {
   geographic <- axes$geographic[1] == 1
   squeeze <- if (geographic) max(cos(mean(table$y) * pi / 180), 0.05) else 1
+  bars <- function(...) {
+    errors <- attr(table, "errors")
+    if (!is.null(errors)) ggplot2::geom_linerange(mapping(...), errors, colour = "grey85")
+  }
   ggplot2::ggplot(table, mapping(x = "x", y = "y")) +
+    bars(xmin = "x_lower", xmax = "x_upper") +
+    bars(ymin = "y_lower", ymax = "y_upper") +
     ggplot2::geom_path(mapping(group = "track"), colour = "grey75", linewidth = 0.2) +
     ggplot2::geom_point(mapping(colour = "state"), table[!is.na(table$state), ], size = 0.6) +
     ggplot2::coord_fixed(1 / squeeze) +
@@ -197,6 +203,7 @@ autoplot.pugmark_fit <- function(object, type = "densities", ...) { # nolint: a 
   for (name in intersect(c("state", "to"), names(table))) {
     table[[name]] <- factor(table[[name]], states)
   }
+  if (type == "tracks") attr(table, "errors") <- tables$track_errors
   drawers[[type]](table, attr(tables, "axes")) +
     (if (any(c("state", "to") %in% names(table))) state_colours(states)) +
     ggplot2::theme_bw() +

@@ -1,5 +1,7 @@
 new_fit <- function(reply, data, call = NULL, encoding = NULL) {
-  tables <- reply[intersect(c("states", "individuals", "smooths", "transitions"), names(reply))]
+  known <- c("states", "individuals", "smooths", "transitions", "rates", "stays",
+             "budget_intervals")
+  tables <- reply[intersect(known, names(reply))]
   about <- as.list(reply$about)
   fit <- c(about, list(
     streams = reply$streams$stream, parameters = reply$terms, tables = tables, notes = reply$notes,
@@ -34,7 +36,9 @@ source_name <- function(expression) if (is.name(expression)) as.character(expres
 #' @param known A column with the state's number or name, where it is known.
 #' @param starts How many fits to run; the search decides unless given.
 #' @param effort Scales how long the search goes on.
-#' @param seed Seeds the search. R's own random numbers are not used.
+#' @param seed Seeds the search and any imputations. R's own random numbers are not used.
+#' @param continuous_time Whether the rows keep their own, irregular times. The transitions then
+#'   have rates per hour, and `effects` can read `elapsed` or `log_elapsed`.
 #' @param ... How to read and prepare the data; see [pugmark_data].
 #'
 #' @section Families:
@@ -63,11 +67,12 @@ source_name <- function(expression) if (is.name(expression)) as.character(expres
 fit_hmm <- function(data, states = 2, transition = ~1, streams = NULL, effects = NULL,
                     dwell = "geometric", groups = 1, initial = "estimated", fix = NULL,
                     share = NULL, forbid = NULL, known = NULL, starts = NULL, effort = 1,
-                    seed = 1, ...) {
+                    seed = 1, continuous_time = FALSE, ...) {
   options <- list(
     states = states, transition = transition, streams = streams, effects = effects, dwell = dwell,
     groups = groups, initial = initial, fix = fix, share = share, forbid = forbid, known = known,
-    starts = starts, effort = effort, seed = seed, source = source_name(substitute(data)), ...
+    starts = starts, effort = effort, seed = seed, continuous_time = continuous_time,
+    source = source_name(substitute(data)), ...
   )
   fit <- new_fit(call_on("fit", data, options), data, match.call(), options[["encoding"]])
   fit$transition <- formula_text(transition)

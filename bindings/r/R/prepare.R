@@ -62,6 +62,24 @@ prepare_steps <- function(data, solar = FALSE, ...) {
   like(steps, data)
 }
 
+#' Estimate the track behind noisy, irregular fixes
+#'
+#' Fits a correlated random walk to each individual, with the errors that the data states. The
+#' positions are for maps and covariates. They move too little and too straight for a model of
+#' steps, so give [fit_hmm()] the fixes themselves.
+#'
+#' @param data Fixes, of a kind that [pugmark_data] lists.
+#' @param interval Between the positions, such as `"2h"`. Without one, they are at the data's times.
+#' @param ... How to read them, such as `location_error`, and a `seed`; see [pugmark_data].
+#' @return A data frame with `id`, `time`, `x`, `y`, `sd_x` and `sd_y`. With longitudes and
+#'   latitudes, the last two are in metres.
+#' @examples
+#' head(locate_fixes(simulated_collar(animals = 1, hours = 100), "30min", location_error = 20))
+#' @export
+locate_fixes <- function(data, interval = NULL, ...) {
+  like(call_on("locate", data, list(interval = interval, ...))$table, data)
+}
+
 #' Find the dives in a time-depth record
 #'
 #' `find_dives()` gives a row for each dive, which [fit_hmm()] takes with `streams` such as

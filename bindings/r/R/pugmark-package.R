@@ -50,7 +50,11 @@
 #' * `from`, `to`: the first and last date or time to keep.
 #' * `max_speed`: in metres per second; faster fixes are dropped. `keep_outliers = TRUE` keeps
 #'   impossible spikes and jumps.
-#' * `interpolate = TRUE` puts irregular fixes on a grid.
+#' * `imputations`: how many tracks to draw from behind the fixes, over which the results are
+#'   pooled. It is 32 if the fixes have Argos errors or standard deviations, or are too irregular
+#'   for a grid; 0 takes them as exact. `interpolate = TRUE` joins them by straight lines instead.
+#' * `location_error`: the fixes' standard deviation in metres, or its column or two columns.
+#'   `"none"` ignores the data's own errors.
 #' * `goal`: a place `c(x, y)`, a compass bearing or a column of bearings, for `toward(goal)`.
 #'
 #' @section Streams and covariates:

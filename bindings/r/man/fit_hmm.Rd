@@ -20,6 +20,7 @@ fit_hmm(
   starts = NULL,
   effort = 1,
   seed = 1,
+  continuous_time = FALSE,
   ...
 )
 }
@@ -54,7 +55,10 @@ given.}
 
 \item{effort}{Scales how long the search goes on.}
 
-\item{seed}{Seeds the search. R's own random numbers are not used.}
+\item{seed}{Seeds the search and any imputations. R's own random numbers are not used.}
+
+\item{continuous_time}{Whether the rows keep their own, irregular times. The transitions then
+have rates per hour, and \code{effects} can read \code{elapsed} or \code{log_elapsed}.}
 
 \item{...}{How to read and prepare the data; see \link{pugmark_data}.}
 }

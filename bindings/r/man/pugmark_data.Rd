@@ -45,7 +45,11 @@ new track.
 \item \code{from}, \code{to}: the first and last date or time to keep.
 \item \code{max_speed}: in metres per second; faster fixes are dropped. \code{keep_outliers = TRUE} keeps
 impossible spikes and jumps.
-\item \code{interpolate = TRUE} puts irregular fixes on a grid.
+\item \code{imputations}: how many tracks to draw from behind the fixes, over which the results are
+pooled. It is 32 if the fixes have Argos errors or standard deviations, or are too irregular
+for a grid; 0 takes them as exact. \code{interpolate = TRUE} joins them by straight lines instead.
+\item \code{location_error}: the fixes' standard deviation in metres, or its column or two columns.
+\code{"none"} ignores the data's own errors.
 \item \code{goal}: a place \code{c(x, y)}, a compass bearing or a column of bearings, for \code{toward(goal)}.
 }
 }

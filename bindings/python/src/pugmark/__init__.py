@@ -15,7 +15,7 @@ from ._conditions import FitError, InputError, Note, PugmarkError, PugmarkWarnin
 from ._fit import Fit, LikelihoodRatio
 from ._fitting import Selection, fit_hmm, read_hmm, select_hmm, simulated_collar
 from ._options import DataOptions, ModelOptions
-from ._preparing import dive_states, find_dives, prepare_steps, read_fixes
+from ._preparing import dive_states, find_dives, locate_fixes, prepare_steps, read_fixes
 
 __all__ = [
     "Bootstrap",
@@ -32,6 +32,7 @@ __all__ = [
     "dive_states",
     "find_dives",
     "fit_hmm",
+    "locate_fixes",
     "prepare_steps",
     "read_fixes",
     "read_hmm",

@@ -91,8 +91,13 @@ class Fit:
 
     @property
     def tables(self) -> dict[str, Frame]:
-        """Those of the summary that apply: "states", "individuals", "transitions", "smooths"."""
-        names = ("states", "individuals", "transitions", "smooths")
+        """Those of the summary that apply.
+
+        They are "states", "individuals", "transitions" and "smooths"; in continuous time "rates"
+        and "stays"; and with imputations "budget_intervals".
+        """
+        names = {"states", "individuals", "transitions", "smooths"}
+        names |= {"rates", "stays", "budget_intervals"}
         return {name: self._frame(own) for name, own in self._reply.tables.items() if name in names}
 
     def parameters(self, level: float = 0.95, *, smooths: bool = False) -> Frame:

@@ -41,7 +41,12 @@ class DataOptions(TypedDict, total=False):
         to: The last.
         max_speed: Fixes that need more metres per second are dropped.
         keep_outliers: Keeps impossible spikes and jumps, and the fixes that are marked as outliers.
-        interpolate: Puts irregular fixes on a grid.
+        imputations: How many tracks to draw from behind the fixes, over which results are pooled.
+            It is 32 if the fixes have Argos errors or standard deviations, or are too irregular
+            for a grid; 0 takes them as exact.
+        location_error: The fixes' standard deviation in metres, or its column or two columns.
+            "none" ignores the data's own errors.
+        interpolate: Joins irregular fixes by straight lines instead.
         goal: A place (x, y), a compass bearing or a column of bearings, for `toward(goal)`.
         zeros: Zero steps get a mass that never rises with a state's mean ("ordered"), get any
             "mass", or are "missing".
@@ -73,6 +78,8 @@ class DataOptions(TypedDict, total=False):
     to: Moment
     max_speed: float
     keep_outliers: bool
+    imputations: int
+    location_error: float | Words
     interpolate: bool
     goal: str | float | Sequence[float]
     zeros: Literal["ordered", "mass", "missing"]
@@ -92,6 +99,8 @@ class ModelOptions(DataOptions, total=False):
             beta, inflated_beta, poisson, negative_binomial, bernoulli, binomial(TRIALS), categorical,
             rounded(FAMILY, unit=1), and for columns named as "a,b", multivariate_normal.
         effects: Formulas for the streams' parameters, such as "step:mean ~ habitat".
+        continuous_time: The rows keep their own, irregular times. The transitions then have rates
+            per hour, and `effects` can read `elapsed` or `log_elapsed`.
         dwell: How long bouts last: "geometric", "poisson" or "negative_binomial".
         groups: How many hidden groups of individuals there are, each with its own transitions.
         initial: "estimated", "stationary", or each state's probability.
@@ -102,11 +111,12 @@ class ModelOptions(DataOptions, total=False):
         known: A column with the state's number or name, where it is known.
         starts: How many fits to run; the search decides unless given.
         effort: Scales how long the search goes on.
-        seed: Seeds the search.
+        seed: Seeds the search, and any imputations.
     """
 
     streams: Words | Mapping[str, Words]
     effects: Words
+    continuous_time: bool
     dwell: Words
     groups: int | Sequence[int]
     initial: str | Sequence[float]

@@ -1,4 +1,4 @@
-"""From a user's data to the core's tables, and to steps and dives."""
+"""From a user's data to the core's tables, and to steps, positions and dives."""
 
 from collections.abc import Mapping
 from typing import Unpack
@@ -66,6 +66,22 @@ def prepare_steps(data: Data, *, solar: bool = False, **options: Unpack[DataOpti
     ):
         arrays[name] = library.take(given, source, rows if repeats else own_rows)
     return library.assemble(arrays)
+
+
+def locate_fixes(data: Data, *, seed: int | None = None, **options: Unpack[DataOptions]) -> Frame:
+    """Estimates the track behind noisy, irregular fixes, with the errors that the data states.
+
+    The result has `id`, `time`, `x`, `y`, `sd_x` and `sd_y`: at the data's own times, or with an
+    `interval`, at regular ones. With degrees, the last two are in metres. The positions move too
+    little and too straight for a model of steps, so give `fit_hmm` the fixes themselves.
+
+    >>> from pugmark import simulated_collar
+    >>> fixes = simulated_collar(animals=1, hours=48)
+    >>> len(locate_fixes(fixes, interval="30min", location_error=20))
+    95
+    """
+    reply = call_on("locate", data, {**options, "seed": seed})
+    return library_of(data).frame(reply.tables["table"])
 
 
 def find_dives(
