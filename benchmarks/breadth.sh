@@ -70,7 +70,19 @@ negative binomial dwell|--dwell|negative_binomial
 known states|--known|seen
 shared and forbidden|--share|y:sdlog
 FEATURES
+feature "continuous time" --stream y:lognormal --continuous-time
 feature "turns with a pull" --stream y:lognormal --stream angle:von_mises --effect 'angle:mean ~ toward(goal)'
+
+echo "| the command with location error, seconds | locate | fit | decode | report |"
+for size in "1 300" "10 1000" "20 10000"; do
+  read -r tracks rows <<<"$size"
+  printf '| %s tracks of %s rows' "$tracks" "$rows"
+  "$bin/pugmark" simulate movement.json --tracks "$tracks" --rows "$rows" --collar=31,-24 --gps-error 1 -o collar.csv 2>notes
+  seconds locate collar.csv --location-error 1
+  seconds fit collar.csv --location-error 1 --states 3 --transition 'sinusoidal(hour)' -o model.json
+  for job in decode report; do seconds $job model.json collar.csv; done
+  echo " |"
+done
 
 echo "| the command on a collar file, seconds | simulate | prepare | fit | decode | report |"
 for size in "1 100" "1 10000" "1 1000000" "10000 100" "100 10000" "100 100000"; do

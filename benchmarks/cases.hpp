@@ -87,6 +87,7 @@ inline std::vector<Case> feature_cases(const Tracks& tracks) {
   chain("cyclic spline", CyclicSpline{"hour"});
   chain("spline", Spline{"heat", tracks});
   chain("random intercept", RandomIntercept{tracks});
+  chain("continuous time", ContinuousTime{"elapsed"});
   plain("two groups", [](Model& model) { model.set_groups(2); });
   plain("effect of a covariate",
         [](Model& model) { model.add_effect("y", "meanlog", Logistic{"heat"}); });

@@ -11,7 +11,7 @@ namespace bench {
 using namespace pugmark;
 
 /// Tracks of these lengths with simulated covariates: `hour`, a slow `heat`, a noisy `depth`, an
-/// angle `goal`, and `seen`, which marks every tenth row.
+/// angle `goal`, random waits `elapsed`, and `seen`, which marks every tenth row.
 inline Tracks layout(const std::vector<Index>& lengths) {
   Tracks tracks = hourly_tracks(lengths);
   Random random{1, 7};
@@ -27,6 +27,9 @@ inline Tracks layout(const std::vector<Index>& lengths) {
   }
   for (Column column : {Column{"heat", heat}, {"depth", depth}, {"goal", goal}, {"seen", seen}})
     tracks.set(std::move(column));
+  Numbers waits(tracks.rows());
+  for (double& wait : waits) wait = random.exponential();
+  tracks.set({"elapsed", std::move(waits)});
   return tracks;
 }
 
