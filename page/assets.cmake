@@ -4,7 +4,7 @@
 # Run as a script, with SOURCE (this folder), WORK (a folder to install in) and NPM.
 
 file(COPY ${SOURCE}/package.json ${SOURCE}/package-lock.json DESTINATION ${WORK})
-execute_process(COMMAND ${NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error --prefer-offline
+execute_process(COMMAND ${NPM} ci --engine-strict --ignore-scripts --no-audit --no-fund --loglevel=error --prefer-offline
                 WORKING_DIRECTORY ${WORK} OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 
 # Packages with the same notice share one copy of it.

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 declare -A sets=(
-  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev libfast-float-dev libhowardhinnant-date-dev tzdata libutf8proc-dev nlohmann-json3-dev libcli11-dev npm"
+  [build]="g++ cmake ninja-build libeigen3-dev libboost-dev libcsv-dev zlib1g-dev libfast-float-dev libhowardhinnant-date-dev tzdata libutf8proc-dev nlohmann-json3-dev libcli11-dev"
   [test]="catch2"
   [gis]="gdal-bin"
   [benchmark]="libbenchmark-dev"
@@ -23,6 +23,11 @@ for name in "$@"; do
   wanted+=("${packages[@]}")
 done
 
+# Debian's own is too old.
+if [[ " $* " == *" build "* ]] && ! node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' 2>/dev/null; then
+  echo "The report's page is built with Node.js 26 or later; install it, with npm." >&2
+fi
+
 if ! command -v apt-get >/dev/null; then
   echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of:" >&2
   echo "  ${wanted[*]}" >&2
@@ -34,7 +39,6 @@ missing=()
 for package in "${wanted[@]}"; do
   # Any version of Boost will do, and installing the default one would remove it.
   if [[ $package == libboost-dev ]] && installed 'libboost1.*-dev'; then continue; fi
-  if [[ $package == npm ]] && command -v npm >/dev/null; then continue; fi
   installed "$package" || missing+=("$package")
 done
 ((${#missing[@]} > 0)) || exit 0

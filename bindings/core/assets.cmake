@@ -3,7 +3,7 @@
 
 set(assets ${CMAKE_CURRENT_LIST_DIR}/assets)
 set(page ${PROJECT_SOURCE_DIR}/page)
-set(inputs assets.cmake package-lock.json page.html page.css page.js figures.js es5/package-lock.json es5/translate.cjs)
+set(inputs assets.cmake package-lock.json page.html page.css page.js figures.js es5/package-lock.json es5/translate.mjs)
 list(TRANSFORM inputs PREPEND ${page}/)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
 set(stamp "")
@@ -25,8 +25,8 @@ execute_process(COMMAND ${CMAKE_COMMAND} -DSOURCE=${page} -DWORK=${work} -DNPM=$
                 COMMAND_ERROR_IS_FATAL ANY)
 file(COPY ${work}/shell.html DESTINATION ${assets})
 file(COPY ${page}/es5 DESTINATION ${work})
-execute_process(COMMAND ${PUGMARK_NPM} ci --ignore-scripts --no-audit --no-fund --loglevel=error --prefer-offline
+execute_process(COMMAND ${PUGMARK_NPM} ci --engine-strict --ignore-scripts --no-audit --no-fund --loglevel=error --prefer-offline
                 WORKING_DIRECTORY ${work}/es5 OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND ${PUGMARK_NODE} ${work}/es5/translate.cjs ${page}/figures.js
+execute_process(COMMAND ${PUGMARK_NODE} --no-experimental-webstorage ${work}/es5/translate.mjs ${page}/figures.js
                 OUTPUT_FILE ${assets}/figures.es5.js COMMAND_ERROR_IS_FATAL ANY)
 file(WRITE ${assets}/stamp "${stamp}")

@@ -10,5 +10,5 @@ fi
 mkdir -p "$1"
 cp "$here"/{package.json,package-lock.json,report_test.mjs} "$1"
 cd "$1"
-npm ci --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
+npm ci --engine-strict --ignore-scripts --no-audit --no-fund --prefer-offline --loglevel=error
 node report_test.mjs "$2" "$browser" "$3"
