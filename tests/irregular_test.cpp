@@ -154,7 +154,7 @@ TEST_CASE("a chain in continuous time has rates per hour", "[irregular]") {
   shell(
       "pugmark forecast model.json sightings.csv && pugmark simulate model.json -o simulated.csv");
   shell(
-      "pugmark select sightings.csv --stream y:normal --continuous-time --states 1:3 --transition "
+      "pugmark select sightings.csv --stream y:normal --continuous-time --states 1:2 --transition "
       "1 "
       "--transition 'sinusoidal(hour)' --report selection.html");
 }

@@ -62,9 +62,9 @@ class Transition : public detail::Formula {
   /// chain.
   [[nodiscard]] const Formula& terms_alone() const {
     if (rule_->about.is_logit() && is_markov() && groups_ == 1) return *this;
-    throw InputError(
-        "only terms can stand here, and ", formula(),
-        " comes with a chain; a mixture is for transitions, as are dwell times and groups");
+    throw InputError("only terms can stand here, and ", formula(),
+                     " comes with a chain; a mixture is for transitions, as are dwell times and "
+                     "groups, and does not go with continuous time");
   }
 
   /// The same chain over other terms.

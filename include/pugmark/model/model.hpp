@@ -88,7 +88,7 @@ class Model : public detail::ModelStates {
   void set_dwell(const Counts& counts) {
     if (!transition_.rule().about.is_logit())
       throw InputError("dwell times need logit transitions, and these are a ",
-                       transition_.rule().about.name);
+                       transition_.rule().about.name, " chain");
     const detail::Formula& terms = transition_;
     const Transition chain{Groups{groups(), Dwell{counts, terms}}};
     adopt_dwell(chain);

@@ -28,8 +28,9 @@ def chart_of(report: str, name: str, individual: str | None) -> Any:
     except ImportError as error:
         raise ImportError("figures need Altair and dukpy; install pugmark[figures]") from error
     whole = json.loads(report)
-    for own, table in whole["tables"].items():  # only their presence matters
-        table["rows"] = table["rows"] if own == name else table["rows"][:1]
+    drawn = {name, "track_errors"} if name == "tracks" else {name}
+    for own, table in whole["tables"].items():  # of the others, only the presence matters
+        table["rows"] = table["rows"] if own in drawn else table["rows"][:1]
     code = (FOLDER / "figures.es5.js").read_text(encoding="utf-8")
     found = json.loads(
         dukpy.evaljs([code, SPECIFY], report=json.dumps(whole), name=name, choice=individual)

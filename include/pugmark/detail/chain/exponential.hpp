@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pugmark/detail/simd/float_pack.hpp>
 #include <pugmark/numeric/pack_functions.hpp>
 
 #include <algorithm>
@@ -11,10 +12,10 @@ namespace pugmark::detail {
 /// The exponentials of many generators at once, one in each element of a few packs. A generator
 /// plus its fastest rate has no negative entry (uniformisation), so nothing cancels in its series,
 /// and small probabilities keep their digits. Large rates are halved first, and the result squared.
-template <int Packs>
+template <class P, int Packs>
 class GeneratorExponential {
  public:
-  using Batch = std::array<Pack, Packs>;
+  using Batch = std::array<P, Packs>;
   using Square = std::vector<Batch>;  ///< row by row
 
   explicit GeneratorExponential(Index states)
@@ -36,7 +37,10 @@ class GeneratorExponential {
   void differentiate() { run<true>(); }
 
  private:
-  static constexpr int degree = 11;  // exact to rounding for rates up to a quarter
+  using Number = ElementOf<P>;
+
+  // Exact to rounding for rates up to a quarter.
+  static constexpr int degree = single_precision<P> ? 6 : 11;
 
   template <class Body>
   [[gnu::always_inline]] static void each(Body body) {
@@ -49,13 +53,14 @@ class GeneratorExponential {
     const int squarings = shift_and_halve();
     for (Index k = 0; k < n_ * n_; ++k) {
       each([&](int q) {
-        probabilities[k][q] = shifted_[k][q] * (1.0 / degree) + (k % (n_ + 1) == 0 ? 1.0 : 0.0);
+        probabilities[k][q] =
+            shifted_[k][q] * (Number{1} / degree) + Number(k % (n_ + 1) == 0 ? 1 : 0);
         if constexpr (Slopes) direction_[k][q] = slopes[k][q] * scale_[q];
-        if constexpr (Slopes) slopes[k][q] = direction_[k][q] * (1.0 / degree);
+        if constexpr (Slopes) slopes[k][q] = direction_[k][q] * (Number{1} / degree);
       });
     }
     for (int term = degree - 1; term > 0; --term) {
-      const auto shrink = [share = 1.0 / term](Pack product, Pack /*old*/, int /*q*/) {
+      const auto shrink = [share = 1 / static_cast<Number>(term)](P product, P /*old*/, int /*q*/) {
         return product * share;
       };
       if constexpr (Slopes) multiply<true>(slopes, shifted_, slopes, direction_, shrink);
@@ -64,8 +69,8 @@ class GeneratorExponential {
     }
     normalise<Slopes>();
     for (int done = 0; done < squarings; ++done) {
-      const auto if_due = [&](Pack product, Pack old, int q) {
-        return halvings_[q] > static_cast<double>(done) ? product : old;
+      const auto if_due = [&](P product, P old, int q) {
+        return halvings_[q] > static_cast<Number>(done) ? product : old;
       };
       if constexpr (Slopes) multiply<true>(slopes, probabilities, slopes, slopes, if_due);
       multiply<false>(probabilities, probabilities, probabilities, probabilities, if_due);
@@ -86,9 +91,9 @@ class GeneratorExponential {
         fastest[q] = larger(fastest[q], leaving[q]);
       });
     }
-    Pack most{};
+    P most{};
     each([&](int q) {
-      const Pack reach = 8 * larger(fastest[q], broadcast(0.125));
+      const P reach = 8 * larger(fastest[q], broadcast<P>(0.125));
       halvings_[q] = binary_exponent(reach);
       scale_[q] = normalising_power(reach);
       most = larger(most, halvings_[q]);
@@ -98,9 +103,9 @@ class GeneratorExponential {
         shifted_[k][q] = (k % (n_ + 1) == 0 ? jumps[k][q] + fastest[q] : jumps[k][q]) * scale_[q];
       });
     }
-    double count = 0;
-    for (int lane = 0; lane < pack_width; ++lane) count = std::max(count, most[lane]);
-    return static_cast<int>(std::min(count, 64.0));
+    Number count = 0;
+    for (int lane = 0; lane < width_of<P>; ++lane) count = std::max(count, most[lane]);
+    return static_cast<int>(std::min<Number>(count, 64));
   }
 
   /// Sets `target` from a b, to which Both adds c times the probabilities.
