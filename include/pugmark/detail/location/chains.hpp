@@ -127,7 +127,7 @@ class Chains {
   std::vector<Pack> information_;
   std::vector<Pack> switches_;
   std::vector<Marks> marks_;
-  std::vector<Evidence> room_;
+  std::vector<Hindsight> room_;
   Smoother smoother_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <pugmark/detail/function_ref.hpp>
 #include <pugmark/detail/location/estimation.hpp>
-#include <pugmark/detail/location/evidence.hpp>
+#include <pugmark/detail/location/hindsight.hpp>
 #include <pugmark/numeric/random.hpp>
 
 #include <array>
@@ -70,7 +70,7 @@ class RouteSampler {
 
   /// `room` is only memory to reuse.
   RouteSampler(const Route& route, const WalkParameters& walk, Marks& marks, Dice& dice,
-               std::vector<Evidence>& room)
+               std::vector<Hindsight>& room)
       : route_(&route), walk_(&walk), marks_(&marks), dice_(&dice), later_(&room) {
     look_back();
   }
@@ -117,16 +117,16 @@ class RouteSampler {
     return restart(gait(cell + 1), differs(state, marks_->states[cell + 1]));
   }
 
-  /// The evidence at each stop; at a border, that just after it.
+  /// What the later fixes say at each stop; at a border, that just after it.
   void look_back() {
     later_->resize(route_->stops.size());
-    Evidence evidence;
+    Hindsight hindsight;
     for (Index k = std::ssize(route_->stops) - 1; k >= 0; --k) {
       const Route::Stop& stop = route_->stops[k];
-      (*later_)[k] = evidence;
-      if (stop.border) evidence.move_back(restart_after(stop.cell, marks_->states[stop.cell]));
-      if (stop.fix >= 0) evidence.observe(sighting(stop.fix));
-      evidence.move_back(Stride{gait(stop.cell), stop.wait, Pack{}}.motion());
+      (*later_)[k] = hindsight;
+      if (stop.border) hindsight.move_back(restart_after(stop.cell, marks_->states[stop.cell]));
+      if (stop.fix >= 0) hindsight.observe(sighting(stop.fix));
+      hindsight.move_back(Stride{gait(stop.cell), stop.wait, Pack{}}.motion());
     }
   }
 
@@ -177,7 +177,7 @@ class RouteSampler {
   Belief draw_state(Range stops, const Belief& before, std::span<const Pack> switches) {
     const Index n = std::ssize(walk_->gaits);
     const Route::Stop& last = route_->stops[stops.end() - 1];
-    const Evidence& later = (*later_)[stops.end() - 1];
+    const Hindsight& later = (*later_)[stops.end() - 1];
     const Four there = later.slope_at(before.mean);
     std::array<Pack, max_walk_states> odds{};
     for (Index j = 0; j < n; ++j) {
@@ -210,7 +210,7 @@ class RouteSampler {
   const WalkParameters* walk_;
   Marks* marks_;
   Dice* dice_;
-  std::vector<Evidence>* later_;
+  std::vector<Hindsight>* later_;
   std::array<Belief, max_walk_states> ends_{};
 };
 

@@ -136,13 +136,13 @@ inline void compare_with_saved(const Rows& rows, const Recipe& saved, Notebook& 
 inline Rows arrange_rows(const io::Sheet& sheet, const Recipe& given, const DataRecord& saved,
                          const Words& streams, bool continuous, Notebook& notebook) {
   checkpoint(notebook.control(), Task::preparing);
-  const io::Sheet whole =
-      joins_streams_to_fixes(sheet, given, streams) ? sheet.with_unlike_files() : sheet;
-  const Filter kept{whole, given, saved.recipe, notebook};
   Recipe recipe = given;
-  recipe.where = kept.conditions;
-  inherit_columns(whole, recipe, saved);
+  inherit_columns(sheet, recipe, saved);
   inherit_settings(recipe, saved.recipe);
+  const io::Sheet whole =
+      joins_streams_to_fixes(sheet, recipe, streams) ? sheet.with_unlike_files() : sheet;
+  const Filter kept{whole, given, saved.recipe, notebook};
+  recipe.where = kept.conditions;
   const bool from_fixes = needs_preparation(kept.sheet, recipe, saved, streams) ||
                           (!continuous && asks_for_preparation(whole, given));
   if (continuous && (from_fixes || given.interval || given.imputations > 0))

@@ -88,7 +88,7 @@ class Posterior {
 };
 
 /// The log-likelihood of the fixes after some time, as a function of the state then.
-struct Evidence : Quadratic {
+struct Hindsight : Quadratic {
   void observe(const Sighting& fix) {
     const Spread precision = fix.error.inverse();
     const Two pull = precision * fix.at;
