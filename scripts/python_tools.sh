@@ -3,5 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/conda.sh "$PWD/build/python-tools" python=3.12 pip python-build scikit-build-core pytest ruff mypy \
-  numpy pandas pandas-stubs polars pyarrow geopandas distributed altair dukpy
+# conda-forge's mypy 1.20.0 crashes on any file.
+scripts/conda.sh "$PWD/build/python-tools" python=3.12 pip python-build scikit-build-core pytest ruff \
+  'mypy!=1.20.0' numpy pandas pandas-stubs polars pyarrow geopandas distributed altair dukpy

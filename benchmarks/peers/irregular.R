@@ -40,7 +40,7 @@ crawl_seconds <- median(replicate(3, seconds(peer <<- quietly(
 
 # crawl's own filter at pugmark's maximum, from the same start. It has hours, and no 2 pi.
 walk <- ours("walk_fit")
-in_hours <- function(walk) c(sigma = 3600 * walk[1] * sqrt(2 / (3600 * walk[2])), beta = 3600 * walk[2])
+in_hours <- function(walk) c(sigma = walk[1] * sqrt(7200 / walk[2]), beta = 3600 * walk[2])
 run_crawl <- function(method, rows) {
   rows <- rows[order(rows$hours), ]
   sds <- exp(rows[c("ln.sd.x", "ln.sd.y")])
@@ -110,13 +110,15 @@ line("msm", signif(c(abs(at_start - own[1]), msm_seconds, own[3], msm_seconds / 
 files <- file.path(arguments[4], c("fur_seal_fixes.csv", "fur_seal_dives.csv"))
 tables <- lapply(files, function(path) transform(read.csv(path), time = as.POSIXct(time, "UTC")))
 own_seconds <- median(replicate(3, seconds(pugmark(
-  "fit", files, "--states 3 --stream step:gamma --stream angle:wrapped_cauchy --stream dive:poisson",
+  "fit", files, "--states 3",
+  "--stream step:gamma --stream angle:wrapped_cauchy --stream dive:poisson",
   "--fix dive:lambda=1e-9,free,free --fix angle:mean=0 --imputations 100 --threads 1"
 ))))
 set.seed(1)
 pooled_seconds <- seconds(quietly({
   walked <- momentuHMM::crawlWrap(tables[[1]], theta = c(4, 0), fixPar = c(1, 1, NA, NA),
-                                  err.model = ellipses, predTime = list(NFSF0907 = tables[[2]]$time))
+                                  err.model = ellipses,
+                                  predTime = list(NFSF0907 = tables[[2]]$time))
   peer <- momentuHMM::MIfitHMM(
     momentuHMM::crawlMerge(walked, tables[[2]], "time"), nSims = 100, nbStates = 3,
     dist = list(step = "gamma", angle = "wrpcauchy", dive = "pois"),

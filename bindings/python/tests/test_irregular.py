@@ -24,10 +24,12 @@ def test_noisy_fixes_are_pooled_as_the_command_pools_them(noisy, command, tmp_pa
     fit.save(tmp_path / "python.json")
     assert (tmp_path / "python.json").read_text() == (tmp_path / "command.json").read_text()
 
-    fit = pickle.loads(pickle.dumps(fit))  # noqa: S301
+    fit = pickle.loads(pickle.dumps(fit))
     assert (fit.decode()["state"] == noisy["true_state"].to_numpy()).mean() > 0.85
     assert 0 < fit.parameters()["location_share"][0] < 1
-    np.testing.assert_allclose(np.sqrt(fit.covariance()[0, 0]), fit.parameters()["standard_error"][0])
+    np.testing.assert_allclose(
+        np.sqrt(fit.covariance()[0, 0]), fit.parameters()["standard_error"][0]
+    )
     assert fit.tables["budget_intervals"]["share"].sum() == pytest.approx(1)
     crosses = fit.chart("tracks").to_dict()["datasets"].values()
     assert any(len(rows) > 390 and "x_lower" in rows[0] for rows in crosses)
