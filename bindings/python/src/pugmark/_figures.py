@@ -42,7 +42,7 @@ def chart_of(report: str, name: str, individual: str | None) -> Any:
         raise InputError(
             f"`individual` is {individual!r}; give one of {found['choices']}", "individual"
         )
-    kinds = {
+    kinds: dict[str, Any] = {
         "concat": altair.ConcatChart,
         "vconcat": altair.VConcatChart,
         "layer": altair.LayerChart,

@@ -221,7 +221,7 @@ class NumPy(Library):
         if beside is not None:
             rows = np.arange(len(next(iter(arrays.values()))))
             arrays = {name: self.take(beside, name, rows) for name in self.names(beside)} | arrays
-        return np.rec.fromarrays(list(arrays.values()), names=list(arrays))  # type: ignore[call-overload]
+        return np.rec.fromarrays(list(arrays.values()), names=list(arrays))  # type: ignore[call-overload, unused-ignore]
 
 
 def paths_of(data: Data) -> list[str]:

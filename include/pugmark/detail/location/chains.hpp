@@ -44,7 +44,7 @@ class Chains {
       if (k % 2 == 0 && herd.kinds[k / 2].stated) floor = 0;
       // The one walk has no outliers, so it puts them down to the errors.
       point_.push_back(
-          broadcast(std::clamp(herd.start[2 + k], floor, square(prior_.sds[point_.size()]))));
+          broadcast(std::clamp(herd.start[2 + k], floor, 2 * prior_.sds[point_.size()])));
     }
     for (const Route& route : herd.routes) marks_.emplace_back(route, herd.states - 1);
     for (int k = 0; k < std::ssize(switches_); ++k)

@@ -44,11 +44,19 @@ class ErrorColumns {
 
   /// Those of Argos and of standard deviations. GPS's own measures are no reason to distrust it.
   [[nodiscard]] Indices decisive() const {
-    Indices all = ellipse_;
-    all.insert(all.end(), sds_.begin(), sds_.end());
-    if (class_) all.push_back(*class_);
-    all.erase(std::ranges::unique(all).begin(), all.end());
-    return all;
+    Indices columns = ellipse_;
+    columns.insert(columns.end(), sds_.begin(), sds_.end());
+    if (class_) columns.push_back(*class_);
+    columns.erase(std::ranges::unique(columns).begin(), columns.end());
+    return columns;
+  }
+
+  [[nodiscard]] Indices all() const {
+    Indices columns = decisive();
+    for (const auto& column : {correlation_, dop_, accuracy_}) {
+      if (column) columns.push_back(*column);
+    }
+    return columns;
   }
 
   /// Whether most of the rows with an `x` have a value in one of those.

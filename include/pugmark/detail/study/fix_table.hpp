@@ -44,7 +44,7 @@ inline FixTable read_fixes(const Filter& kept, Recipe& recipe, const DataRecord&
   if (!marks.reasons.codes.empty()) table.set({"drop", std::move(marks.reasons)});
   checkpoint(notebook.control(), Task::preparing);
   Indices taken = axes;
-  std::ranges::copy(to_locate ? errors.decisive() : Indices{}, std::back_inserter(taken));
+  std::ranges::copy(to_locate ? errors.all() : Indices{}, std::back_inserter(taken));
   Keys keys{kept, {std::move(table), taken, position->geographic}, recipe, saved, notebook};
   notebook.fact(Note::Kind::columns, "Position: ", quoted_list(names_of(sheet, axes)),
                 position->geographic ? ", in degrees; steps are in metres." : ", planar.");
