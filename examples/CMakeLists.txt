@@ -1,6 +1,7 @@
 pugmark_program(panther panther/main.cpp)
 pugmark_program(tuna tuna/main.cpp)
 pugmark_program(whale whale.cpp)
+set_target_properties(panther tuna whale PROPERTIES EXCLUDE_FROM_ALL ${PUGMARK_TESTS})
 pugmark_program(own_chain own_chain.cpp)
 pugmark_program(own_policies own_policies.cpp)
 pugmark_program(online_filter online_filter.cpp)
