@@ -31,8 +31,8 @@ def test_noisy_fixes_are_pooled_as_the_command_pools_them(noisy, command, tmp_pa
         np.sqrt(fit.covariance()[0, 0]), fit.parameters()["standard_error"][0]
     )
     assert fit.tables["budget_intervals"]["share"].sum() == pytest.approx(1)
-    crosses = fit.chart("tracks").to_dict()["datasets"].values()
-    assert any(len(rows) > 390 and "x_lower" in rows[0] for rows in crosses)
+    bars = fit.chart("tracks").to_dict()["concat"][0]["layer"][0]["data"]["values"]
+    assert sum(bar["x_lower"] < bar["x"] < bar["x_upper"] for bar in bars) > 390
     with pytest.raises(pugmark.InputError, match="location error"):
         fit.bootstrap(5)
 

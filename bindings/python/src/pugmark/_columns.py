@@ -35,7 +35,8 @@ class Column:
     def array(self) -> NDArray[Any]:
         """Text is objects, with None where it is missing. Whole numbers with gaps are floats."""
         if self.kind == Kind.LABELS:
-            return np.take(np.array([None, *self.levels], dtype=object), np.maximum(self.values, 0))
+            levels = np.array([None, *self.levels], dtype=object)
+            return np.asarray(levels[np.maximum(self.values, 0)])
         if self.kind == Kind.TIMES:
             microseconds = np.round(np.nan_to_num(self.values) * 1e6).astype("datetime64[us]")
             return np.where(self.missing, np.datetime64("NaT", "us"), microseconds)
