@@ -20,8 +20,8 @@ inline double round_interval(double least) {
                      : std::pow(10, std::ceil(std::log10(std::max(least, 1e-3))));
 }
 
-/// A round interval with about one fix in each row: the mean wait, without long gaps. A burst of
-/// fixes counts as one.
+/// The tag's schedule, if it keeps one. Otherwise a round interval with about one fix in each row:
+/// the mean wait, without long gaps. A burst of fixes counts as one.
 inline double natural_interval(const std::vector<detail::Trail>& trails) {
   Numbers waits;
   for (const auto& [individual, fixes] : trails) {
@@ -31,12 +31,15 @@ inline double natural_interval(const std::vector<detail::Trail>& trails) {
     }
     waits.push_back(missing);
   }
-  if (detail::timing_of(waits).bursts) detail::join_bursts(waits, detail::sorted_sample(waits));
+  const detail::Timing timing = detail::timing_of(waits);
+  if (timing.bursts) detail::join_bursts(waits, detail::sorted_sample(waits));
   waits = detail::sorted_sample(waits);
   if (waits.empty()) throw InputError("there is no data: no track has two fixes with positions");
   const double gap = 10 * detail::order_statistic(waits, 0.9);
   std::erase_if(waits, [=](double wait) { return wait > gap; });
-  return round_interval(detail::to_vector(waits).mean());
+  const double mean = detail::to_vector(waits).mean();
+  return timing.regular_share >= 0.7 && 2 * timing.commonest > mean ? timing.commonest
+                                                                    : round_interval(mean);
 }
 
 struct Timetable {
