@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Formatting, the direction of includes, clang-tidy, and unless run as `lint.sh tidy`, the R and Python
-# linters and each header alone.
+# linters and each source header alone.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 jobs=$(getconf _NPROCESSORS_ONLN)
@@ -63,22 +63,22 @@ git ls-files -z '*.py' | xargs -0 "$tools/ruff" format --no-cache --quiet --chec
 git ls-files -z '*.py' ':!*/tests/*' | xargs -0 "$tools/mypy" --cache-dir build/mypy --strict --ignore-missing-imports
 
 # Most of a header's time goes on a few that it includes. So those are precompiled, and each header
-# gets the first of them that it includes anyway.
+# gets the first of them that it includes anyway. Unlike GCC, Clang can precompile their templates too.
 echo "each header alone"
-export hubs="detail/study/keys inference/problem model/model io/sheet numeric/special numeric/matrix"
-export compile="g++ ${flags[*]} -Wall -Wextra -Wpedantic -Wshadow -Werror" units
+export hubs="pugmark study/assessment detail/study/keys inference/problem model/model io/sheet numeric/special numeric/matrix"
+export compile="clang++-19 ${flags[*]} -Wall -Wextra -Wpedantic -Wshadow -Werror" units
 precompile() {
   echo "#include <pugmark/$1.hpp>" >"$units/${1//\//_}.h"
-  $compile -xc++-header "$units/${1//\//_}.h"
+  $compile -fpch-instantiate-templates -xc++-header "$units/${1//\//_}.h" -o "$units/${1//\//_}.pch"
 }
 alone() {
   local included first=()
   included=$($compile -MM -include "$1" -xc++ /dev/null) || return
   for hub in $hubs; do
-    if [[ $included == *"pugmark/$hub.hpp"* && ${#first[@]} == 0 ]]; then first=(-include "$units/${hub//\//_}.h"); fi
+    if [[ $included == *"pugmark/$hub.hpp"* && ${#first[@]} == 0 ]]; then first=(-include-pch "$units/${hub//\//_}.pch"); fi
   done
   $compile -fsyntax-only "${first[@]}" -include "$1" -xc++ /dev/null
 }
 export -f precompile alone
 tr ' ' '\n' <<<"$hubs" | xargs -P "$jobs" -n 1 bash -c 'precompile "$0"'
-git ls-files -z '*.hpp' '*.h' | xargs -0 -P "$jobs" -n 1 bash -c 'alone "$0"'
+git ls-files -z '*.hpp' '*.h' ':!tests' | xargs -0 -P "$jobs" -n 1 bash -c 'alone "$0"'
