@@ -10,6 +10,8 @@ install(FILES ${assets}/shell.html ${assets}/figures.es5.js ${demo_model} ${noti
 
 set(reading entry.cpp tables.cpp options.cpp replies.cpp inputs.cpp preparing.cpp)
 set(analysing fitting.cpp applying.cpp analysing.cpp)
+set_source_files_properties(${reading} PROPERTIES UNITY_GROUP reading)
+set_source_files_properties(${analysing} PROPERTIES UNITY_GROUP analysing)
 set_property(GLOBAL APPEND PROPERTY JOB_POOLS cores=2)  # each takes 3 GB
 
 # Alone it is one unit, which compiles the library's inline code once. More arguments are its flags.
@@ -27,11 +29,11 @@ if(PUGMARK_EVERY_X86)
   target_compile_definitions(pugmark_core PRIVATE PUGMARK_EVERY_X86)
   add_core(pugmark_core_avx2 -march=x86-64-v3)
   add_core(pugmark_core_avx512 -march=x86-64-v4)
+  # The last build has two units, as it would otherwise leave one of the two jobs idle.
+  set_target_properties(pugmark_core_avx512 PROPERTIES UNITY_BUILD_MODE GROUP)
 elseif(PUGMARK_COMMAND)
   # Beside the command it shares that one's compiled code, and has two units as that has.
   target_link_libraries(pugmark_core PRIVATE pugmark_compiled)
   target_precompile_headers(pugmark_core REUSE_FROM pugmark_compiled)
   set_target_properties(pugmark_core PROPERTIES UNITY_BUILD_MODE GROUP)
-  set_source_files_properties(${reading} PROPERTIES UNITY_GROUP reading)
-  set_source_files_properties(${analysing} PROPERTIES UNITY_GROUP analysing)
 endif()
