@@ -8,6 +8,7 @@ option(PUGMARK_COMMAND "Build the pugmark command" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_CORE "Build the shared library under the R and Python packages" OFF)
 option(PUGMARK_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(PUGMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PUGMARK_ALL_TESTS "Also test the papers' programs, compile errors, instruction sets and a consumer" OFF)
 option(PUGMARK_BENCHMARKS "Build the benchmarks" OFF)
 option(PUGMARK_INSTALL "Add the rules to install pugmark" ${PROJECT_IS_TOP_LEVEL})
 

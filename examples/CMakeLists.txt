@@ -1,7 +1,9 @@
 pugmark_program(panther panther/main.cpp)
 pugmark_program(tuna tuna/main.cpp)
 pugmark_program(whale whale.cpp)
-set_target_properties(panther tuna whale PROPERTIES EXCLUDE_FROM_ALL ${PUGMARK_TESTS})
+if(PUGMARK_TESTS AND NOT PUGMARK_ALL_TESTS)  # to keep the usual test run short
+  set_target_properties(panther tuna whale PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 pugmark_program(own_chain own_chain.cpp)
 pugmark_program(own_policies own_policies.cpp)
 pugmark_program(online_filter online_filter.cpp)

@@ -7,7 +7,6 @@ set(all_suites numeric emission transition inference input fit search selection 
 if(NOT TARGET pugmark::io)
   list(REMOVE_ITEM all_suites io times model_file docs chains clock reference movehmm random_models fuzz study continuous)
 endif()
-option(PUGMARK_ALL_TESTS "Also test the papers' programs, compile errors, instruction sets and a consumer" OFF)
 set(PUGMARK_SUITES "" CACHE STRING "The test suites to build, if not all")
 set(suites ${PUGMARK_SUITES})
 if(NOT suites)
@@ -105,7 +104,6 @@ add_test(NAME consumer COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.sh insta
          -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
 
 if(PUGMARK_EXAMPLES)
-  set_target_properties(panther tuna whale PROPERTIES EXCLUDE_FROM_ALL OFF)
   expect_output(example_panther_figure_1 "none +sinusoidal +2 +0 +0" panther --figure 1 --replicates 2)
   expect_output(example_panther_figure_2 "weibull . wrapped_cauchy +2 " panther --figure 2 --max-states 2)
   expect_output(example_panther_figure_4 "rms from simulation( +0\\.00[0-9])+\n" panther --figure 4 --max-states 2)
